@@ -1,0 +1,1 @@
+"""A typed, LISP-like language for agents, with a genetic programming engine."""

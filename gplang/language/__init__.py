@@ -1,0 +1,1 @@
+"""Programs as text and as trees: reading, checking and printing."""

@@ -1,0 +1,169 @@
+"""The primitives of every world. None raises, and each gives the same result when compiled."""
+
+import math
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from gplang.language.primitives import Primitive, Vector, declare
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+CORE: list[Primitive] = []
+
+
+def core(*names: str, **traits: Any) -> Callable[[F], F]:
+    def register(function: F) -> F:
+        CORE.extend(declare(function, name, **traits) for name in names)
+        return function
+
+    return register
+
+
+@core("+", folds=True)
+def add(a: float, b: float) -> float:
+    """The sum."""
+    return a + b
+
+
+@core("-", folds=True)
+def subtract(a: float, b: float) -> float:
+    """The first less the rest."""
+    return a - b
+
+
+@core("-")
+def negate(x: float) -> float:
+    """The number with its sign changed."""
+    return -x
+
+
+@core("*", folds=True)
+def multiply(a: float, b: float) -> float:
+    """The product."""
+    return a * b
+
+
+@core("/", "%", folds=True)
+def divide(a: float, b: float) -> float:
+    """Protected division: 1 when the divisor is 0."""
+    return a / b if b != 0 else 1.0
+
+
+@core("<")
+def less(a: float, b: float) -> bool:
+    """Whether the first is less than the second."""
+    return a < b
+
+
+@core(">")
+def greater(a: float, b: float) -> bool:
+    """Whether the first is greater than the second."""
+    return a > b
+
+
+@core("<=")
+def at_most(a: float, b: float) -> bool:
+    """Whether the first is at most the second."""
+    return a <= b
+
+
+@core(">=")
+def at_least(a: float, b: float) -> bool:
+    """Whether the first is at least the second."""
+    return a >= b
+
+
+@core("=")
+def equal(a: float, b: float) -> bool:
+    """Whether two numbers are equal."""
+    return a == b
+
+
+@core("abs")
+def magnitude(x: float) -> float:
+    """The number without its sign."""
+    return abs(x)
+
+
+@core("min", folds=True)
+def least(a: float, b: float) -> float:
+    """The least; NaN if any is NaN."""
+    return a if a <= b or a != a else b
+
+
+@core("max", folds=True)
+def greatest(a: float, b: float) -> float:
+    """The greatest; NaN if any is NaN."""
+    return a if a >= b or a != a else b
+
+
+@core("Psqr")
+def protected_root(x: float) -> float:
+    """The square root of |x|."""
+    return math.sqrt(abs(x))
+
+
+@core("Pexp")
+def protected_exp(x: float) -> float:
+    """e to the power of min(x, 13)."""
+    return math.exp(least(x, 13.0))
+
+
+@core("Plog")
+def protected_log(x: float) -> float:
+    """The natural logarithm of |x|, and 0 at 0."""
+    return math.log(abs(x)) if x != 0 else 0.0
+
+
+@core("sin")
+def sine(x: float) -> float:
+    """The sine of an angle in radians."""
+    return math.sin(x) if abs(x) < math.inf else math.nan
+
+
+@core("cos")
+def cosine(x: float) -> float:
+    """The cosine of an angle in radians."""
+    return math.cos(x) if abs(x) < math.inf else math.nan
+
+
+@core("sigmoid")
+def sigmoid(x: float) -> float:
+    """1 / (1 + exp(−x))."""
+    return 0.0 if x < -709 else 1 / (1 + math.exp(-x))
+
+
+@core("p.")
+def dot(a: Vector, b: Vector) -> float:
+    """The dot product."""
+    total = 0.0
+    for i in range(len(a)):
+        total += a[i] * b[i]
+    return total
+
+
+@core("pN.")
+def mean_dot(a: Vector, b: Vector) -> float:
+    """The dot product, divided by the vectors' length."""
+    return dot(a, b) / len(a)
+
+
+@core("ev*")
+def scale(factor: float, v: Vector, out: Vector) -> None:
+    """A number times a vector."""
+    for i in range(len(out)):
+        out[i] = factor * v[i]
+
+
+@core("vv+")
+def add_vectors(a: Vector, b: Vector, out: Vector) -> None:
+    """The sum of two vectors."""
+    for i in range(len(out)):
+        out[i] = a[i] + b[i]
+
+
+@core("vv-")
+def subtract_vectors(a: Vector, b: Vector, out: Vector) -> None:
+    """The first vector less the second."""
+    for i in range(len(out)):
+        out[i] = a[i] - b[i]

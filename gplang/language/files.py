@@ -1,0 +1,70 @@
+"""Finding, reading and safely writing the user's files and those that ship with gplang."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import webencodings
+
+from gplang.language import limits
+from gplang.language.errors import GplangError, Source, suggestion
+
+_PACKAGE = Path(__file__).parents[1]
+SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
+"""Holds grammar/, programs/ and mazes/: inside the package in a wheel, beside it in a clone."""
+
+
+def find(path: Path, shelf: str) -> Path:
+    """`path` if it exists, or else the file of that name that ships in the folder `shelf`."""
+    for candidate in (path, SHIPPED / shelf / path):
+        if candidate.exists():
+            return candidate
+    if path.parts[0] == shelf and (SHIPPED / path).exists():
+        return SHIPPED / path
+    nearby = [file.name for folder in (path.parent, SHIPPED / shelf) for file in folder.glob("*")]
+    raise GplangError(f"{path}: no such file or folder{suggestion(path.name, nearby)}")
+
+
+def read_bytes(path: Path) -> bytes:
+    """The content of a file that is within the limit on size."""
+    with path.open("rb") as file:
+        data = file.read(limits.FILE_BYTES + 1)
+    if len(data) > limits.FILE_BYTES:
+        raise GplangError(f"{path}: the file is over the limit of {limits.FILE_BYTES >> 20} MiB")
+    return data
+
+
+def read_source(path: Path) -> Source:
+    """A text file in UTF-8, or in UTF-16 with its byte-order mark, with plain line ends."""
+    try:
+        text, _ = webencodings.decode(read_bytes(path), "utf-8", errors="strict")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise GplangError(f"{path}:{line}: this is not UTF-8 text; save it as UTF-8") from None
+    return Source(str(path), text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is written in full."""
+    path = path.resolve()
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    try:
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write a text file; a failure leaves the old one whole."""
+    with replacing(path) as file:
+        file.write(text.encode())

@@ -1,0 +1,15 @@
+"""Every limit on what gplang accepts. docs/limits.md lists them for users."""
+
+FILE_BYTES = 64 * 2**20
+NESTING = 10_000
+NODES = 1_000_000
+"""In a program as written, and again with every call of a `define` written out."""
+VECTOR_LENGTH = 1_000
+IDLE_TURNS = 10_000
+"""Loop turns and passes in a row with no step, after which a case has stalled."""
+STEPS = 10**12
+GRID_SIDE = 4_096
+CASES = 1_000_000
+POPULATION = 10_000_000
+EVOLVED_DEPTH = 1_000
+THREADS = 1_024

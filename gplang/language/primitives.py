@@ -1,0 +1,103 @@
+"""A primitive is one annotated function: its signature gives its types, its docstring its help."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, NewType, TypeAlias, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gplang.language.errors import GplangError
+from gplang.language.types import ANY_VECTOR, BOOL, COMMAND, NUMBER, Type, vector
+
+Vector: TypeAlias = NDArray[np.float64]
+"""A vector of any length. `Annotated[Vector, 3]` fixes it; `Annotated[Vector, "n"]` takes it from
+the world's option `n`. A reporter of vectors fills its last parameter, which is named `out`."""
+
+Operand = NewType("Operand", int)
+"""Tells a function that serves several names, such as a table's columns, which one was used."""
+
+_TYPES: dict[object, Type] = {
+    type(None): COMMAND,
+    bool: BOOL,
+    int: NUMBER,
+    float: NUMBER,
+    Vector: ANY_VECTOR,
+}
+
+
+@dataclass(frozen=True)
+class Primitive:
+    """A command or reporter, of a world or of the core language."""
+
+    name: str
+    function: Callable[..., Any]
+    parameters: tuple[Type, ...]
+    result: Type
+    takes_agent: bool = False
+    operand: int | None = None
+    weight: float = 1.0
+    """How often evolution picks it, relative to others of its type."""
+    pure: bool = True
+    """Whether calling it more or less often changes nothing."""
+    takes_step: bool = False
+    folds: bool = False
+    """Whether it takes more than its two arguments, from left to right."""
+
+    @property
+    def help(self) -> str:
+        return " ".join((self.function.__doc__ or "").split())
+
+    @property
+    def is_generic(self) -> bool:
+        """Whether it works on vectors of any length."""
+        return ANY_VECTOR in (*self.parameters, self.result)
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What programs for one world may say, beyond the special forms."""
+
+    primitives: tuple[Primitive, ...]
+    constants: Mapping[str, float] = field(default_factory=dict)
+    result: Type = COMMAND
+    """The type of a program's body."""
+
+
+def declare(
+    function: Callable[..., Any],
+    name: str | None = None,
+    *,
+    takes_agent: bool = False,
+    options: object = None,
+    **traits: Any,
+) -> Primitive:
+    """The primitive that a function describes. `wall_ahead` is named `wall-ahead` by default."""
+    hints = get_type_hints(function, include_extras=True)
+    names = list(inspect.signature(function).parameters)[takes_agent:]
+
+    def refuse(cause: str) -> GplangError:
+        code = function.__code__
+        return GplangError(f"{code.co_filename}:{code.co_firstlineno}: {code.co_name}: {cause}")
+
+    def type_of(part: str) -> Type:
+        hint = hints.get(part)
+        if get_origin(hint) is Annotated and get_args(hint)[0] == Vector:
+            length = get_args(hint)[1]
+            return vector(getattr(options, length) if isinstance(length, str) else length)
+        if part == "return" and hint not in (type(None), bool, int, float):
+            raise refuse("annotate what it returns as None, bool, int or float")
+        if part != "return" and hint not in (bool, float, Vector):
+            raise refuse(f"annotate {part} as bool, float or Vector")
+        return _TYPES[hint]
+
+    if traits.get("operand") is not None:
+        if not names or hints.get(names.pop(0)) is not Operand:
+            raise refuse("it serves several names, so an Operand must follow the agent")
+    result = type_of(names.pop() if names[-1:] == ["out"] else "return")
+    parameters = tuple(map(type_of, names))
+    if takes_agent and ANY_VECTOR in (*parameters, result):
+        raise refuse("give the length of each vector, as in Annotated[Vector, 3]")
+    name = name or function.__name__.replace("_", "-")
+    return Primitive(name, function, parameters, result, takes_agent, **traits)
