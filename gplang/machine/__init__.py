@@ -1,0 +1,1 @@
+"""What runs programs: the World contract, the interpreter and its compiler."""

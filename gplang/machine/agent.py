@@ -1,0 +1,156 @@
+"""An agent is all the state of one case, and a case is an agent at its start."""
+
+import copy
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from functools import cache, cached_property
+from typing import Any, Final, NamedTuple, TypeAlias, TypeVar, get_origin, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gplang.language.errors import GplangError
+
+
+@dataclass(kw_only=True, eq=False)
+class Agent:
+    """A world's state is a dataclass derived from this one.
+
+    Its fields are ints, floats, bools and NumPy arrays. Every run of a case starts from a copy,
+    except for the arrays annotated `Final`, which are shared and cannot be written.
+    """
+
+    limit: int
+    """How many steps the case may take."""
+    steps: int = 0
+    """How many it has taken. The machine counts them."""
+    done: bool = False
+    """A command sets this to end the case."""
+
+
+A = TypeVar("A", bound=Agent)
+
+
+class Case(NamedTuple):
+    name: str
+    agent: Agent
+
+
+class Slot(NamedTuple):
+    """Where compiled code finds a field: in one word, or an address and then a word a dimension."""
+
+    name: str
+    word: int
+    dtype: str
+    ndim: int
+    shared: bool
+
+
+Layout: TypeAlias = tuple[Slot, ...]
+
+_SCALARS = {int: "int64", float: "float64", bool: "bool"}
+
+
+def _hints(agent: Any) -> dict[str, Any]:
+    return _field_types(agent.__class__)
+
+
+@cache
+def _field_types(kind: type) -> dict[str, Any]:
+    hints = get_type_hints(kind)
+    return {field.name: hints[field.name] for field in fields(kind)}
+
+
+def _is_shared(hint: object) -> bool:
+    return hint is Final or get_origin(hint) is Final
+
+
+def fresh(agent: A) -> A:
+    """A copy of an agent that can run without touching the original."""
+    twin = copy.copy(agent)
+    for name, hint in _hints(agent).items():
+        if hint not in _SCALARS and not _is_shared(hint):
+            setattr(twin, name, copy.deepcopy(getattr(agent, name)))
+    return twin
+
+
+def layout_of(agent: Agent) -> Layout:
+    """How compiled code holds agents like this one."""
+    slots, word = [], 0
+    for name, hint in _hints(agent).items():
+        value = getattr(agent, name)
+        if isinstance(value, np.ndarray) and value.ndim and value.dtype.kind in "biuf":
+            slots.append(Slot(name, word, value.dtype.name, value.ndim, _is_shared(hint)))
+        elif hint in _SCALARS:
+            slots.append(Slot(name, word, _SCALARS[hint], 0, False))
+        else:
+            field = f"{type(agent).__name__}.{name}"
+            raise GplangError(f"{field} must be an int, a float, a bool or an array of numbers")
+        word += 1 + slots[-1].ndim
+    return tuple(slots)
+
+
+class Packed(NamedTuple):
+    """Cases as compiled code reads them."""
+
+    layout: Layout
+    words: NDArray[np.int64]
+    """A row for each case."""
+    scratch_words: int
+    """Room enough for the arrays that any one case may change."""
+    arrays: list[NDArray[Any]]
+    """Keeps alive what the addresses in `words` point to."""
+
+
+class Cases:
+    """A set of cases, ready to be scored."""
+
+    def __init__(self, cases: Iterable[Case]) -> None:
+        self.all = tuple(cases)
+
+    def __len__(self) -> int:
+        return len(self.all)
+
+    @cached_property
+    def packed(self) -> Packed:
+        layout = layout_of(self.all[0].agent)
+        rows, arrays, scratch = [], [], 0
+        for name, agent in self.all:
+            row, changing = [], 0
+            for slot in layout:
+                value = getattr(agent, slot.name)
+                if not slot.ndim:
+                    row.append(
+                        np.float64(value).view(np.int64) if slot.dtype == "float64" else value
+                    )
+                    continue
+                array = np.ascontiguousarray(value)
+                if array.dtype != slot.dtype or array.ndim != slot.ndim:
+                    raise GplangError(
+                        f"{name}: {slot.name} must be a {slot.ndim}-D array of {slot.dtype}, "
+                        "as it is in the first case"
+                    )
+                arrays.append(array)
+                row += [array.ctypes.data, *array.shape]
+                changing += 0 if slot.shared else -(-array.nbytes // 8)
+            rows.append(row)
+            scratch = max(scratch, changing)
+        return Packed(layout, np.array(rows, np.int64), scratch, arrays)
+
+
+# Uncompiled, `starts` and `held` are lists of agents. Compiled, they are words; see native.py.
+
+
+def restart(held: Any, starts: Any, case: int, scratch: NDArray[np.int64]) -> None:
+    """Hold a fresh copy of a case's agent."""
+    held[0] = fresh(starts[case])
+
+
+def take_up(held: Any) -> Any:
+    """The held agent, to run."""
+    return held[0]
+
+
+def put_down(held: Any, agent: Agent) -> None:
+    """Hold an agent, to be taken up again."""
+    held[0] = agent

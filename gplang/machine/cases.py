@@ -1,0 +1,49 @@
+"""Getting a world's cases, from files or from seeds."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from gplang.language.errors import GplangError
+from gplang.language.files import find
+from gplang.machine.agent import Case, Cases
+from gplang.machine.randomness import derive
+from gplang.machine.world import Options, World
+
+_NOT_CASES = {"readme", "license", "licence", "copying", "thumbs", "desktop"}
+
+
+def generate_cases(world: World[Any], options: Options) -> Cases:
+    """The cases that the options `seed` and `cases` ask for."""
+    if "generator" not in world.hooks:
+        raise GplangError(f"the {world.name} world makes no cases of its own; give some with --on")
+    generate = world.hooks["generator"]
+    if not world.is_seeded:
+        return Cases([Case(world.name, generate(options))])
+    return Cases(
+        Case(f"{world.name} {number}", generate(options, derive(options.seed, number)))
+        for number in range(1, options.cases + 1)
+    )
+
+
+def read_cases(world: World[Any], options: Options, paths: Sequence[Path]) -> Cases:
+    """The cases in these files, and in every file below these folders."""
+    if "reader" not in world.hooks:
+        raise GplangError(f"{paths[0]}: the {world.name} world reads no files")
+    cases: list[Case] = []
+    for path in paths:
+        found = [case for file in _files(path) for case in world.hooks["reader"](options, file)]
+        if not found:
+            raise GplangError(f"{path}: there are no cases here")
+        cases += found
+    return Cases(cases)
+
+
+def _files(path: Path) -> Iterator[Path]:
+    path = find(path, "mazes")
+    if not path.is_dir():
+        yield path
+        return
+    for entry in sorted(path.iterdir()):
+        if not entry.name.startswith(".") and entry.stem.casefold() not in _NOT_CASES:
+            yield from _files(entry)

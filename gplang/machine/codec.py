@@ -1,0 +1,118 @@
+"""Between programs as trees and as genomes."""
+
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gplang.language.tree import Definition, Kind, Node, Program, Symbol
+from gplang.language.types import BOOL, COMMAND, Type
+from gplang.machine.genome import Genome, depth_of, pack, records, symbol_of
+from gplang.machine.switch import Switch
+
+SYMBOL = records(
+    kind=np.uint8,
+    is_bool=np.bool_,
+    op=np.uint16,
+    type=np.uint16,  # of the result, as an index into `Codec.types`
+    width=np.uint16,  # of the result
+    operand=np.uint32,  # a slot, an offset, a tree's index, a vector length or a primitive's own
+    arity=np.uint32,
+    room=np.uint32,  # the width of all its parameters
+    value=np.float64,
+)
+
+
+class Rules(NamedTuple):
+    """What compiled code needs in order to read a genome."""
+
+    symbols: NDArray[Any]
+    variables: int
+    trees: int
+    closing_op: int
+    """The step after each pass, or 0."""
+    once: bool
+
+
+class Codec:
+    """Numbers the symbols of programs that have the same variables and functions."""
+
+    def __init__(
+        self, switch: Switch, definitions: Sequence[Definition], symbols: Iterable[Symbol]
+    ) -> None:
+        self.switch, self.definitions = switch, tuple(definitions)
+        self.symbols = list(dict.fromkeys(symbols))
+        self.numbers = {symbol: number for number, symbol in enumerate(self.symbols)}
+        types = [COMMAND, switch.vocabulary.result]
+        types += [type_ for s in self.symbols for type_ in (s.result, *s.parameters)]
+        self.types: list[Type] = list(dict.fromkeys(types))
+        self.has_numbers = any(symbol.kind is Kind.LITERAL for symbol in self.symbols)
+
+        variables = [d.symbol for d in definitions if d.symbol.kind is Kind.VARIABLE]
+        self._operands = {("", d.symbol.name): index for index, d in enumerate(definitions)}
+        self._place(variables)
+        for definition in definitions:
+            self._place(definition.parameters)
+        table = np.array([self._record(symbol) for symbol in self.symbols], SYMBOL)
+        trees = len(definitions) + 1
+        self.rules = Rules(table, len(variables), trees, switch.closing_op, switch.world.once)
+
+    @classmethod
+    def of(cls, switch: Switch, program: Program) -> "Codec":
+        """A codec for one program."""
+        return cls(switch, program.definitions, (node.symbol for node, _ in program.walk()))
+
+    def encode(self, program: Program) -> Genome:
+        walked = list(program.walk())
+        sizes: dict[int, int] = {}
+        for node, _ in reversed(walked):
+            sizes[id(node)] = 1 + sum(sizes[id(child)] for child in node.children)
+        nodes = [pack(self.numbers[node.symbol], sizes[id(node)], depth) for node, depth in walked]
+        values = [node.value for node, _ in walked] if self.has_numbers else []
+        return Genome(np.array(nodes, np.int64), np.array(values, np.float64))
+
+    def decode(self, genome: Genome) -> Program:
+        symbols = [self.symbols[number] for number in symbol_of(genome.nodes).tolist()]
+        depths = depth_of(genome.nodes).tolist()
+        return assemble(self.definitions, symbols, depths, genome.values.tolist())
+
+    def _place(self, holders: Sequence[Symbol]) -> None:
+        """Values lie side by side in memory; a command is found by its place among arguments."""
+        offsets = accumulate((holder.result.width for holder in holders), initial=0)
+        for index, (holder, offset) in enumerate(zip(holders, offsets, strict=False)):
+            self._operands[holder.owner, holder.name] = offset if holder.result.width else index
+
+    def _record(self, symbol: Symbol) -> tuple[object, ...]:
+        op = operand = 0
+        if symbol.primitive:
+            op = self.switch.op_of(symbol.primitive)
+            length = max(type_.length for type_ in (symbol.result, *symbol.parameters))
+            operand = length if symbol.primitive.operand is None else symbol.primitive.operand
+        elif symbol.kind in (Kind.VARIABLE, Kind.SET, Kind.CALL, Kind.PARAMETER):
+            operand = self._operands[symbol.owner, symbol.name]
+        result, parameters = symbol.result, symbol.parameters
+        room = sum(parameter.width for parameter in parameters)
+        type_ = self.types.index(result)
+        head = symbol.kind, result == BOOL, op, type_, result.width
+        return *head, operand, len(parameters), room, symbol.value
+
+
+def assemble(
+    definitions: Sequence[Definition],
+    symbols: Sequence[Symbol],
+    depths: Sequence[int],
+    values: Sequence[float],
+) -> Program:
+    """The program whose nodes, in prefix order, have these symbols, depths and values."""
+    orphans: list[tuple[Node, int]] = []
+    for index in reversed(range(len(symbols))):
+        symbol, depth, children = symbols[index], depths[index], []
+        while orphans and orphans[-1][1] > depth:
+            children.append(orphans.pop()[0])
+        value = values[index] if symbol.kind is Kind.LITERAL else 0.0
+        orphans.append((Node(symbol, tuple(children), value), depth))
+    *bodies, body = (tree for tree, _ in reversed(orphans))
+    pairs = zip(definitions, bodies, strict=True)
+    return Program(body, tuple(Definition(d.symbol, tree, d.parameters) for d, tree in pairs))

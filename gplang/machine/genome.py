@@ -1,0 +1,106 @@
+"""Programs as flat arrays, which is how they are run and bred.
+
+A genome is its trees one after another (variables, functions, body), each in prefix order.
+A node is one 64-bit word, so that copying and comparing subtrees vectorises.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gplang.machine.compiler import compiled
+
+Ints: TypeAlias = NDArray[np.int64]
+Floats: TypeAlias = NDArray[np.float64]
+Nodes = TypeVar("Nodes", int, Ints)
+
+_SIZE_BITS, _SYMBOL_BITS, _DEPTH_BITS = 24, 22, 16
+DEPTH_UNIT = 1 << (_SIZE_BITS + _SYMBOL_BITS)
+RAN = DEPTH_UNIT << _DEPTH_BITS
+"""The bit that marks a node which has run."""
+
+
+def records(**fields: Any) -> np.dtype[Any]:
+    """A record type whose fields are attributes, compiled or not."""
+    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
+
+
+def pack(symbol: Nodes, size: Nodes, depth: Nodes) -> Nodes:
+    return size + (symbol << _SIZE_BITS) + depth * DEPTH_UNIT
+
+
+def size_of(node: Nodes) -> Nodes:
+    """The nodes in its subtree. These are the lowest bits, so adding to a node resizes it."""
+    return node & ((1 << _SIZE_BITS) - 1)
+
+
+def symbol_of(node: Nodes) -> Nodes:
+    return (node >> _SIZE_BITS) & ((1 << _SYMBOL_BITS) - 1)
+
+
+def depth_of(node: Nodes) -> Nodes:
+    return (node >> (_SIZE_BITS + _SYMBOL_BITS)) & ((1 << _DEPTH_BITS) - 1)
+
+
+def has_run(node: int) -> bool:
+    return node & RAN != 0
+
+
+class Genome(NamedTuple):
+    """One program, or one subtree."""
+
+    nodes: Ints
+    values: Floats
+    """The value of each node that is a number. Empty where no program has numbers."""
+
+
+class Genomes(NamedTuple):
+    """Many programs, which lie in any order in shared arrays."""
+
+    nodes: Ints
+    values: Floats
+    starts: Ints
+    sizes: Ints
+
+
+def after(nodes: Ints, node: int) -> int:
+    """Where a node's subtree ends, and its next sibling starts."""
+    return node + size_of(int(nodes[node]))
+
+
+def genome_at(genomes: Genomes, index: int) -> Genome:
+    start = genomes.starts[index]
+    end = start + genomes.sizes[index]
+    return Genome(genomes.nodes[start:end], genomes.values[start:end])
+
+
+def _laid_out(nodes: Ints, values: Floats, sizes: Ints) -> Genomes:
+    return Genomes(nodes, values, np.cumsum(sizes) - sizes, sizes)
+
+
+def together(genomes: Sequence[Genome]) -> Genomes:
+    """Copies of some genomes, side by side."""
+    nodes, values = (np.concatenate(arrays) for arrays in zip(*genomes, strict=True))
+    return _laid_out(nodes, values, np.array([len(genome.nodes) for genome in genomes]))
+
+
+def take(genomes: Genomes, indices: Ints) -> Genomes:
+    """Copies of the genomes at these indices, side by side and in order."""
+    sizes = genomes.sizes[indices]
+    total = sizes.sum()
+    values = np.empty(total if len(genomes.values) else 0)
+    taken = _laid_out(np.empty(total, np.int64), values, sizes)
+    _copy_each(genomes, indices, taken)
+    return taken
+
+
+@compiled
+def _copy_each(source: Genomes, indices: Ints, target: Genomes) -> None:
+    for place in range(len(indices)):
+        original, copy = genome_at(source, indices[place]), genome_at(target, place)
+        for i in range(len(copy.nodes)):
+            copy.nodes[i] = original.nodes[i]
+        for i in range(len(copy.values)):
+            copy.values[i] = original.values[i]

@@ -1,0 +1,98 @@
+"""The instructions that trees are lowered to, and the memory that they run in."""
+
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gplang.machine.genome import Floats, Ints, records
+from gplang.machine.threads import private
+
+
+class Op(IntEnum):
+    PENDING = 0
+    """A subtree that is lowered when it is first reached."""
+    JUMP = 1
+    COPY = 2
+    TEST = 3
+    COUNT_DOWN = 4
+    TURN = 5
+    """The end of a loop's body."""
+    PASS = 6
+    """The end of a program that runs again."""
+    FINISH = 7
+    FIRST_PRIMITIVE = 8
+
+
+class Outcome(IntEnum):
+    """What applying a primitive led to."""
+
+    YES = 0
+    NO = 1
+    ACTED = 2
+    NOT_PRIMITIVE = 3
+
+
+class Ending(IntEnum):
+    """Why the interpreter returned. After the first two, the case goes on."""
+
+    PAUSED = 0
+    CRAMPED = 1
+    DONE = 2
+    FINISHED = 3
+    OUT_OF_STEPS = 4
+    STALLED = 5
+    OVERSIZED = 6
+
+    def __str__(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+
+INSTRUCTION = records(
+    op=np.uint32,
+    yes=np.uint32,  # the next instruction
+    no=np.uint32,  # the next if a condition is false
+    args=np.uint32,  # the slot of the first argument; the rest follow it
+    out=np.uint32,  # the slot of the result
+    operand=np.uint32,
+    node=np.uint32,  # the node that it came from
+    frame=np.uint32,  # the instruction that records the call it is in
+)
+
+REGISTERS = records(
+    pc=np.uint32,
+    idle=np.int64,  # loop turns and passes in a row with no step
+    steps_at_turn=np.int64,
+    instructions=np.int64,  # how many are in use
+    slots=np.int64,  # how many are in use
+    variable_slots=np.int64,
+)
+
+
+class Code(NamedTuple):
+    """One program's instructions, and its place in them."""
+
+    instructions: NDArray[Any]
+    memory: Floats
+    """The variables, an earlier copy of them, 0 and 1, then every argument's own slot."""
+    roots: Ints
+    """Where each of the genome's trees starts."""
+    registers: NDArray[Any]
+
+
+def new_code(trees: int) -> Code:
+    return Code(
+        private(1024, INSTRUCTION),
+        private(1024, np.float64),
+        private(trees, np.int64),
+        private(1, REGISTERS),
+    )
+
+
+def roomier(code: Code) -> Code:
+    """The same code with twice the room."""
+    instructions, memory = (private(2 * len(old), old.dtype) for old in code[:2])
+    instructions[: len(code.instructions)] = code.instructions
+    memory[: len(code.memory)] = code.memory
+    return code._replace(instructions=instructions, memory=memory)

@@ -1,0 +1,115 @@
+"""The one interpreter. Linked to a world, it runs compiled or as it stands."""
+
+import math
+
+from gplang.language.limits import IDLE_TURNS, NODES
+from gplang.machine.agent import Agent
+from gplang.machine.instructions import Code, Ending, Op, Outcome
+from gplang.machine.lowering import Unit, lower
+from gplang.machine.sockets import apply, situation
+
+_MOST_INSTRUCTIONS = 8 * NODES
+"""More than any checked program needs. Evolved functions that call each other can pass it."""
+
+
+def rewind(code: Code) -> None:
+    """Go to the start of a case. What has been lowered stays."""
+    registers = code.registers[0]
+    registers.pc = registers.idle = registers.steps_at_turn = 0
+
+
+def advance(
+    unit: Unit, agent: Agent, fuel: int, until: int, skip_cycles: bool
+) -> tuple[Ending, int]:
+    """Run until the case ends, step `until` is taken, or `fuel` instructions have run.
+
+    Gives the reason, and the fuel that is left.
+    """
+    instructions, memory = unit.code.instructions, unit.code.memory
+    registers = unit.code.registers[0]
+    pc, until = registers.pc, min(until, agent.limit)
+    if agent.done or agent.steps >= until:
+        return _interruption(agent), fuel
+
+    # Brent's method: compare each pass with a mark that moves at every power of two.
+    mark, mark_steps, mark_idle, passes = situation(agent), 0, -1, 0
+    ending = Ending.PAUSED
+    while fuel > 0:
+        fuel -= 1
+        at = instructions[pc]
+        outcome = apply(agent, at, memory)
+        if outcome == Outcome.ACTED:
+            pc = at.yes
+            if agent.done or agent.steps >= until:
+                ending = _interruption(agent)
+                break
+        elif outcome == Outcome.YES:
+            pc = at.yes
+        elif outcome == Outcome.NO:
+            pc = at.no
+        elif at.op == Op.PENDING:
+            if not lower(unit, int(pc)):
+                oversized = registers.instructions > _MOST_INSTRUCTIONS
+                ending = Ending.OVERSIZED if oversized else Ending.CRAMPED
+                break
+        elif at.op == Op.PASS or at.op == Op.TURN:
+            pc = at.yes
+            registers.idle = registers.idle + 1 if agent.steps == registers.steps_at_turn else 0
+            if registers.idle >= IDLE_TURNS:
+                ending = Ending.STALLED
+                break
+            if skip_cycles and at.op == Op.PASS:
+                here, passes = situation(agent), passes + 1
+                if here == mark and mark_idle >= 0 and _variables_are_as_marked(unit.code):
+                    _skip_cycles(unit.code, agent, until, mark_steps, mark_idle)
+                elif passes & (passes - 1) == 0:
+                    mark, mark_steps, mark_idle = here, agent.steps, int(registers.idle)
+                    _mark_variables(unit.code)
+            registers.steps_at_turn = agent.steps
+        elif at.op == Op.COPY:
+            for i in range(at.operand):
+                memory[at.out + i] = memory[at.args + i]
+            pc = at.yes
+        elif at.op == Op.TEST:
+            pc = at.yes if memory[at.args] != 0 else at.no
+        elif at.op == Op.COUNT_DOWN:
+            pc = at.yes if memory[at.args] >= 1 else at.no
+            memory[at.args] -= 1
+        elif at.op == Op.JUMP:
+            pc = at.yes
+        else:
+            ending = Ending.FINISHED
+            break
+    registers.pc = pc
+    return ending, fuel
+
+
+def _interruption(agent: Agent) -> Ending:
+    if agent.done:
+        return Ending.DONE
+    return Ending.OUT_OF_STEPS if agent.steps >= agent.limit else Ending.PAUSED
+
+
+def _mark_variables(code: Code) -> None:
+    count = code.registers[0].variable_slots
+    for slot in range(count):
+        code.memory[count + slot] = code.memory[slot]
+
+
+def _variables_are_as_marked(code: Code) -> bool:
+    count = code.registers[0].variable_slots
+    for slot in range(count):
+        now, then = code.memory[slot], code.memory[count + slot]
+        if now != then or math.copysign(1, now) != math.copysign(1, then):
+            return False
+    return True
+
+
+def _skip_cycles(code: Code, agent: Agent, until: int, mark_steps: int, mark_idle: int) -> None:
+    """Count off whole cycles, but run the last, so that the case ends just where it would have."""
+    registers = code.registers[0]
+    steps, idle = agent.steps - mark_steps, int(registers.idle) - mark_idle
+    if steps == 0:
+        registers.idle += (IDLE_TURNS - 1 - registers.idle) // idle * idle
+    elif idle == 0:
+        agent.steps += (until - 1 - agent.steps) // steps * steps

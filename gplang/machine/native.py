@@ -1,0 +1,187 @@
+"""What plain Python cannot say to Numba: an agent that lives in registers, and an atomic add.
+
+An agent is a row of 8-byte words on the stack. Everything that touches it is inlined, so LLVM
+keeps its fields in registers, and a world writes `agent.x += 1` as it would in Python.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, event, types
+from numba.core.errors import TypingError
+from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
+from numba.extending import intrinsic, models, register_model
+from numba.np.arrayobj import populate_array
+
+from gplang.machine import agent as plain
+from gplang.machine import threads
+from gplang.machine.agent import Layout, Slot
+from gplang.machine.linking import Bindings
+
+_WORD = ir.IntType(64)
+
+
+class AgentType(types.Type):
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.slots = {slot.name: slot for slot in layout}
+        self.words = sum(1 + slot.ndim for slot in layout)
+        super().__init__("Agent")
+
+    @property
+    def key(self) -> Layout:
+        return self.layout
+
+
+@register_model(AgentType)
+class _AgentModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, agent_type: AgentType) -> None:
+        super().__init__(manager, agent_type, _WORD.as_pointer())
+
+
+@infer_getattr
+class _AgentFields(AttributeTemplate):  # type: ignore[misc]
+    key = AgentType
+
+    def generic_resolve(self, agent_type: AgentType, name: str) -> Any:
+        return _type_of(agent_type.slots[name]) if name in agent_type.slots else None
+
+
+def _type_of(slot: Slot) -> Any:
+    scalar = numba.from_dtype(np.dtype(slot.dtype))
+    return types.Array(scalar, slot.ndim, "C", readonly=slot.shared) if slot.ndim else scalar
+
+
+def _word(builder: Any, words: Any, index: int) -> Any:
+    return builder.gep(words, [_WORD(index)], inbounds=True)
+
+
+def _shape(builder: Any, words: Any, slot: Slot) -> list[Any]:
+    return [builder.load(_word(builder, words, slot.word + 1 + axis)) for axis in range(slot.ndim)]
+
+
+def _copy_words(builder: Any, target: Any, source: Any, count: int) -> None:
+    for index in range(count):
+        builder.store(builder.load(_word(builder, source, index)), _word(builder, target, index))
+
+
+@lower_getattr_generic(AgentType)  # type: ignore[untyped-decorator]
+def _get_field(context: Any, builder: Any, agent_type: AgentType, words: Any, name: str) -> Any:
+    slot = agent_type.slots[name]
+    word = builder.load(_word(builder, words, slot.word))
+    if not slot.ndim:
+        convert = builder.trunc if slot.dtype == "bool" else builder.bitcast
+        return convert(word, context.get_value_type(_type_of(slot)))
+    shape = _shape(builder, words, slot)
+    strides = [_WORD(np.dtype(slot.dtype).itemsize)]
+    for extent in shape[:0:-1]:
+        strides.insert(0, builder.mul(strides[0], extent))
+    array = context.make_array(_type_of(slot))(context, builder)
+    data = builder.inttoptr(word, array.data.type)
+    populate_array(array, data, shape, strides, itemsize=strides[-1], meminfo=None)
+    return array._getvalue()
+
+
+@lower_setattr_generic(AgentType)  # type: ignore[untyped-decorator]
+def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
+    (agent_type, given), (words, value) = signature.args, arguments
+    slot = agent_type.slots[name]
+    if slot.ndim:
+        raise TypingError(f"the array {name} cannot be replaced; assign to its elements")
+    if isinstance(given, types.Float) and slot.dtype != "float64":
+        raise TypingError(f"{name} is given a float, so annotate it as one")
+    value = context.cast(builder, value, given, _type_of(slot))
+    convert = builder.zext if slot.dtype == "bool" else builder.bitcast
+    builder.store(convert(value, _WORD), _word(builder, words, slot.word))
+
+
+def _data(call: tuple[Any, ...], index: int) -> Any:
+    """The address of an array among a call's arguments."""
+    context, builder, signature, arguments = call
+    return context.make_array(signature.args[index])(context, builder, arguments[index]).data
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _claim(_: Any, counter: Any, count: Any) -> Any:
+    def generate(*call: Any) -> Any:
+        _, builder, _, arguments = call
+        return builder.atomic_rmw("add", _data(call, 0), arguments[1], "monotonic")
+
+    return types.int64(counter, types.int64), generate
+
+
+@cache
+def twins(layout: Layout) -> Bindings:
+    """What compiled code calls in place of the plain functions of the same names."""
+    agent_type = AgentType(layout)
+
+    def restart(_: Any, held: Any, starts: Any, case: Any, scratch: Any) -> Any:
+        def generate(*call: Any) -> None:
+            _, builder, _, arguments = call
+            words, free = _data(call, 0), _data(call, 3)
+            row = builder.gep(_data(call, 1), [builder.mul(arguments[2], _WORD(agent_type.words))])
+            _copy_words(builder, words, row, agent_type.words)
+            for slot in layout:
+                if slot.ndim and not slot.shared:
+                    size = _WORD(np.dtype(slot.dtype).itemsize)
+                    for extent in _shape(builder, row, slot):
+                        size = builder.mul(size, extent)
+                    address = _word(builder, words, slot.word)
+                    original = builder.inttoptr(builder.load(address), free.type)
+                    cgutils.raw_memcpy(builder, free, original, size, 1)
+                    builder.store(builder.ptrtoint(free, _WORD), address)
+                    free = builder.gep(free, [builder.udiv(builder.add(size, _WORD(7)), _WORD(8))])
+
+        return types.none(held, starts, types.int64, scratch), generate
+
+    def take_up(_: Any, held: Any) -> Any:
+        def generate(*call: Any) -> Any:
+            builder = call[1]
+            words = builder.bitcast(
+                cgutils.alloca_once(builder, ir.ArrayType(_WORD, agent_type.words)),
+                _WORD.as_pointer(),
+            )
+            _copy_words(builder, words, _data(call, 0), agent_type.words)
+            return words
+
+        return agent_type(held), generate
+
+    def put_down(_: Any, held: Any, agent: Any) -> Any:
+        def generate(*call: Any) -> None:
+            _, builder, _, arguments = call
+            _copy_words(builder, _data(call, 0), arguments[1], agent_type.words)
+
+        return types.none(held, agent), generate
+
+    return {
+        plain.restart: intrinsic(restart),
+        plain.take_up: intrinsic(take_up),
+        plain.put_down: intrinsic(put_down),
+        threads.claim: _claim,
+    }
+
+
+def types_of(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+    return tuple(map(numba.typeof, arguments))
+
+
+def on_first_compile(tell: Callable[[], None]) -> Any:
+    """A context in which `tell` is called once if Numba has to compile, and not for a cache hit."""
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        told = False
+
+        def on_start(self, _: Any) -> None:
+            if not self.told:
+                self.told = True
+                tell()
+
+        def on_end(self, _: Any) -> None:
+            pass
+
+    return event.install_listener("numba:compile", Listener())

@@ -1,0 +1,117 @@
+"""One thread's share of scoring programs on cases."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gplang.machine.agent import Agent, put_down, restart, take_up
+from gplang.machine.codec import Rules
+from gplang.machine.genome import Floats, Genomes, Ints, genome_at, records
+from gplang.machine.instructions import Code, Ending
+from gplang.machine.interpreter import advance, rewind
+from gplang.machine.lowering import Unit, begin
+from gplang.machine.sockets import describe, error_of, is_solved
+from gplang.machine.threads import claim
+
+STEPS, ENDING, DESCRIPTION = range(3)
+"""Columns of `Scores.details`. The description is the behaviour, then the world's measures."""
+
+_FUEL_PER_CASE = 100
+"""Starting a case uses fuel too, so that many empty programs do not keep Ctrl-C waiting."""
+
+
+class Scores(NamedTuple):
+    """How programs did, indexed by program and case."""
+
+    errors: Floats
+    """A NaN is stored as infinity, so that it ranks worst."""
+    solved: NDArray[np.bool_]
+    details: Floats
+    """Has no columns unless details were asked for."""
+
+    def mean_errors(self) -> Floats:
+        """Each program's error."""
+        with np.errstate(over="ignore"):
+            means: Floats = self.errors.sum(axis=1) / self.errors.shape[1]
+        return means
+
+    def take(self, indices: Ints) -> "Scores":
+        return Scores._make(array.take(indices, axis=0) for array in self)
+
+
+class Job(NamedTuple):
+    """Work that threads claim piece by piece: a piece is one program on a stretch of the cases."""
+
+    genomes: Genomes
+    rules: Rules
+    todo: Ints
+    stretches: int
+    starts: Any
+    scores: Scores
+    skip_cycles: bool
+    claimed: Ints
+
+
+CURSOR = records(
+    program=np.int64, case=np.int64, last_case=np.int64, begun=np.bool_, running=np.bool_
+)
+
+
+class Desk(NamedTuple):
+    """What one thread works with, and where it left off."""
+
+    code: Code
+    cursor: NDArray[Any]
+    held: Any
+    scratch: Ints
+
+
+def score(job: Job, desk: Desk, fuel: int) -> int:
+    """Score pieces until none is left (FINISHED), or more fuel (PAUSED) or room is needed."""
+    cursor = desk.cursor[0]
+    while fuel > 0:
+        if cursor.case == cursor.last_case and not _claim_piece(job, desk):
+            return Ending.FINISHED.value
+        unit = Unit(genome_at(job.genomes, cursor.program), job.rules, desk.code)
+        if not cursor.begun and not begin(unit):
+            return Ending.CRAMPED.value
+        if not cursor.running:
+            restart(desk.held, job.starts, cursor.case, desk.scratch)
+            rewind(desk.code)
+        cursor.begun = cursor.running = True
+        agent = take_up(desk.held)
+        ending, fuel = advance(unit, agent, fuel, agent.limit, job.skip_cycles)
+        if ending == Ending.PAUSED or ending == Ending.CRAMPED:
+            put_down(desk.held, agent)
+            return ending.value
+        _record(job.scores, cursor.program, cursor.case, agent, ending)
+        cursor.case, cursor.running = cursor.case + 1, False
+        fuel -= _FUEL_PER_CASE + len(desk.scratch) // 8
+    return Ending.PAUSED.value
+
+
+def _claim_piece(job: Job, desk: Desk) -> bool:
+    piece = claim(job.claimed, 1)
+    if piece >= len(job.todo) * job.stretches:
+        return False
+    cursor, cases = desk.cursor[0], len(job.starts)
+    cursor.program, cursor.case, cursor.last_case = job.todo[piece // job.stretches], 0, cases
+    if job.stretches > 1:
+        stretch = piece % job.stretches
+        cursor.case = cases * stretch // job.stretches
+        cursor.last_case = cases * (stretch + 1) // job.stretches
+    cursor.begun = False
+    return True
+
+
+def _record(scores: Scores, program: int, case: int, agent: Agent, ending: Ending) -> None:
+    error = float(error_of(agent))
+    counts = math.isfinite(error) and ending != Ending.OVERSIZED
+    scores.errors[program, case] = error if counts else math.inf
+    scores.solved[program, case] = counts and ending != Ending.STALLED and is_solved(agent)
+    if scores.details.shape[2]:
+        row = scores.details[program, case]
+        row[STEPS], row[ENDING] = agent.steps, ending.value
+        describe(agent, row[DESCRIPTION:])

@@ -1,0 +1,63 @@
+"""Sharing compiled work between threads."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+_PADDING_BYTES = 128
+
+
+def available_threads() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def private(count: int, dtype: DTypeLike) -> NDArray[Any]:
+    """A zeroed array that shares no cache line with another thread's."""
+    padding = -(-_PADDING_BYTES // np.dtype(dtype).itemsize)
+    return np.zeros(count + 2 * padding, dtype)[padding:-padding]
+
+
+def claim(counter: NDArray[np.int64], count: int) -> int:
+    """Add to a counter and give its old value. Compiled, this is atomic; see native.py."""
+    counter[0] += count
+    return int(counter[0]) - count
+
+
+class Crew:
+    """Threads that work together, the caller's among them."""
+
+    def __init__(self, threads: int = 1) -> None:
+        self.threads = threads
+        self._pool = ThreadPoolExecutor(max(1, threads - 1), "gplang")
+
+    def run(self, shift: Callable[[int], bool], threads: int | None = None) -> None:
+        """Call `shift(thread)` on every thread until it answers that nothing is left.
+
+        Compiled code ignores Ctrl-C, so a shift must be short.
+        """
+        halted = False
+
+        def work(thread: int) -> None:
+            nonlocal halted
+            try:
+                while not halted and not shift(thread):
+                    pass
+            except BaseException:
+                halted = True
+                raise
+
+        helpers = []
+        try:
+            for thread in range(1, min(threads or self.threads, self.threads)):
+                helpers.append(self._pool.submit(work, thread))
+            work(0)
+            for helper in helpers:
+                helper.result()
+        except BaseException:
+            halted = True
+            wait(helpers)
+            raise

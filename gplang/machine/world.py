@@ -1,0 +1,190 @@
+"""The World contract: everything that a world declares, each thing once."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from gplang.language import limits
+from gplang.language.core import CORE
+from gplang.language.errors import GplangError
+from gplang.language.primitives import Primitive, Vocabulary, declare
+from gplang.language.scope import SPECIAL_FORMS
+from gplang.language.types import COMMAND
+from gplang.machine.agent import A, Case
+from gplang.machine.scene import Pose, Scene
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Options(BaseModel):
+    """A world's options are a model derived from this one."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+    seed: int = Field(0, ge=0, lt=2**63, description="Decides which cases are generated.")
+    cases: int = Field(1, ge=1, le=limits.CASES, description="How many cases are generated.")
+
+
+class World(Generic[A]):
+    """A place for programs to run. Its methods are decorators for plain functions.
+
+    Primitives and the functions that score run compiled, with any helpers that they call: they
+    use numbers, tuples and the agent's arrays, and allocate nothing. The functions that make
+    and draw cases may use any Python.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        agent: type[A],
+        options: type[Options] = Options,
+        *,
+        about: str = "",
+        once: bool = False,
+        settings: Path | None = None,
+        compiled: bool = True,
+        bounds_checks: bool = True,
+    ) -> None:
+        """
+        once: a case ends with the program, which otherwise runs again and again.
+        settings: a TOML file with the search that suits this world.
+        compiled: false for a world that needs more Python than Numba has.
+        bounds_checks: false to trust every index and divisor, once the world is tested.
+        """
+        self.name, self.agent, self.options = name, agent, options
+        self.about, self.once, self.settings = about, once, settings
+        self.compiled, self.bounds_checks = compiled, bounds_checks
+        self.hooks: dict[str, Callable[..., Any]] = {}
+        self.measures: dict[str, Callable[[A], float]] = {}
+        self._constants: dict[str, float] = {}
+        self._declarations: list[Callable[[Options], Iterable[Primitive]]] = []
+
+    # What programs can say
+
+    def command(
+        self, name: str | None = None, *, weight: float = 1, takes_step: bool = True
+    ) -> Callable[[F], F]:
+        """A primitive that acts. It takes one step unless it is told to be free."""
+        return self._primitive(name, weight=weight, takes_step=takes_step, pure=False)
+
+    def reporter(
+        self,
+        name: str | Callable[[Any], Sequence[str]] | None = None,
+        *,
+        weight: float = 1,
+        pure: bool = True,
+    ) -> Callable[[F], F]:
+        """A primitive that gives a value. It is not pure if asking changes what happens later.
+
+        For a family, such as a table's columns, `name` is a function from the options to the
+        names, and an `Operand` after the agent tells the reporter which of them was used.
+        """
+        return self._primitive(name, weight=weight, pure=pure)
+
+    def constant(self, name: str, value: float) -> None:
+        """A named number."""
+        self._constants[name] = value
+
+    def after_pass(self, function: F) -> F:
+        """A step that follows each pass of the program, such as a tick of the physics.
+
+        If it takes an argument after the agent, programs are expressions that give that value.
+        """
+        return self._hook("after_pass", function)
+
+    # How a case is scored
+
+    def error(self, function: Callable[[A], float]) -> Callable[[A], float]:
+        """The error of a case that has ended: 0 or more, and lower is better. Required."""
+        return self._hook("error", function)
+
+    def solved(self, function: Callable[[A], bool]) -> Callable[[A], bool]:
+        """Whether a case that has ended is solved. By default, whether its error is 0."""
+        return self._hook("solved", function)
+
+    def measure(self, function: Callable[[A], float]) -> Callable[[A], float]:
+        """A further number to report for each case, under the function's name."""
+        self.measures[function.__name__] = function
+        return function
+
+    def behaviour(self, function: F) -> F:
+        """A tuple of numbers that says what the agent did. Whole numbers tell niches apart."""
+        return self._hook("behaviour", function)
+
+    def situation(self, function: F) -> F:
+        """A tuple that is the same at two moments only if all that can follow them is the same.
+
+        It lets the machine skip the rest of a cycle. Leave `steps` out, unless a primitive uses it.
+        """
+        return self._hook("situation", function)
+
+    # Where cases come from
+
+    def generator(self, function: F) -> F:
+        """From the options and a seed, the agent at the start of one case.
+
+        A generator that takes no seed gives the world's only case.
+        """
+        return self._hook("generator", function)
+
+    def reader(self, function: Callable[[Any, Path], Iterable[Case]]) -> Callable[..., Any]:
+        """From the options and a file, the cases in that file."""
+        return self._hook("reader", function)
+
+    # How it looks
+
+    def scene(self, function: Callable[[A], Scene]) -> Callable[[A], Scene]:
+        """All that there is to see but the agent."""
+        return self._hook("scene", function)
+
+    def pose(self, function: Callable[[A], Pose]) -> Callable[[A], Pose]:
+        """Where the agent is in the scene."""
+        return self._hook("pose", function)
+
+    # What the rest of gplang asks
+
+    @property
+    def is_seeded(self) -> bool:
+        """Whether it generates different cases from different seeds."""
+        return "generator" in self.hooks and self.hooks["generator"].__code__.co_argcount > 1
+
+    def primitives(self, options: Options) -> list[Primitive]:
+        """The world's own primitives."""
+        primitives = [p for declaration in self._declarations for p in declaration(options)]
+        taken = {*SPECIAL_FORMS, "true", "false", *(p.name for p in CORE)}
+        for name in (*(p.name for p in primitives), *self._constants):
+            if name in taken:
+                raise GplangError(f"the {self.name} world cannot declare {name}: the name is taken")
+            taken.add(name)
+        return primitives
+
+    def closing_step(self, options: Options) -> Primitive | None:
+        """The `after_pass` function, as a command that programs cannot name."""
+        if "after_pass" not in self.hooks:
+            return None
+        return declare(self.hooks["after_pass"], takes_agent=True, options=options, takes_step=True)
+
+    def vocabulary(self, options: Options) -> Vocabulary:
+        closing = self.closing_step(options)
+        result = closing.parameters[0] if closing and closing.parameters else COMMAND
+        return Vocabulary((*self.primitives(options), *CORE), dict(self._constants), result)
+
+    def _hook(self, role: str, function: F) -> F:
+        self.hooks[role] = function
+        return function
+
+    def _primitive(
+        self, name: str | Callable[[Any], Sequence[str]] | None, **traits: Any
+    ) -> Callable[[F], F]:
+        def register(function: F) -> F:
+            def declaration(options: Options) -> Iterable[Primitive]:
+                names = list(enumerate(name(options))) if callable(name) else [(None, name)]
+                common = {"takes_agent": True, "options": options, **traits}
+                return [declare(function, each, operand=i, **common) for i, each in names]
+
+            self._declarations.append(declaration)
+            return function
+
+        return register
