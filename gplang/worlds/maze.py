@@ -1,0 +1,196 @@
+"""Rules that walk any maze."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Final
+
+import numpy as np
+from pydantic import Field
+
+from gplang.language import limits
+from gplang.machine.world import World
+from gplang.worlds import walking
+from gplang.worlds.mazes.grid import Counts, Maze, distances, sides_of_blocks
+from gplang.worlds.walking import MazeOptions, Walker, is_blocked, neighbour
+
+AHEAD, RIGHT, BEHIND, LEFT = range(4)
+BEHIND_A_WALL = 1_000_000
+STEPS_PER_CELL = 20
+
+
+class Options(MazeOptions):
+    cases: int = Field(100, ge=1, le=limits.CASES, description="How many mazes are generated.")
+    steps: int | None = Field(
+        None, ge=1, le=limits.STEPS, description="The limit; by default 20 for each open cell."
+    )
+
+
+@dataclass(kw_only=True, eq=False)
+class Mouse(Walker):
+    visits: np.typing.NDArray[np.int64]
+    as_the_crow_flies: Final[Counts]
+    """Manhattan distances to the nearest goal."""
+    through_the_maze: Final[Counts]
+    """True distances, for the error alone."""
+    closest: int
+    moves: int = 0
+    counts_visits: bool = False
+    """Whether the program has asked about visits. Until it does, they cannot steer it."""
+
+
+maze = World(
+    "maze",
+    Mouse,
+    Options,
+    about="Rules that walk any maze. The program runs again and again until the agent enters a "
+    "goal. The error is the share of the steps used; if the goal is not reached, 1 + the closest "
+    "distance reached / the distance at the start.",
+    settings=Path(__file__).with_suffix(".toml"),
+    bounds_checks=False,
+)
+
+
+def enter(options: Options, grid: Maze) -> Mouse:
+    fields = walking.walker_fields(grid)
+    visits = np.zeros(grid.walls.size, np.int64)
+    visits[fields["cell"]] = 1
+    distance = int(grid.distances.flat[fields["cell"]])
+    open_field = sides_of_blocks(np.zeros(grid.walls.shape, bool))
+    return Mouse(
+        **fields,
+        limit=options.steps or STEPS_PER_CELL * grid.open_cells,
+        done=distance == 0,
+        visits=visits,
+        as_the_crow_flies=distances(open_field, grid.goals).ravel(),
+        through_the_maze=grid.distances.ravel(),
+        closest=distance,
+    )
+
+
+walking.furnish(maze, enter)
+
+
+@maze.command()
+def forward(agent: Mouse) -> None:
+    """Step into the cell ahead, unless a wall is there."""
+    if walking.move(agent):
+        agent.visits[agent.cell] += 1
+        agent.moves += 1
+        agent.closest = min(agent.closest, int(agent.through_the_maze[agent.cell]))
+        agent.done = agent.closest == 0
+
+
+maze.command()(walking.turn_left)
+maze.command()(walking.turn_right)
+
+
+@maze.reporter("wall-ahead?")
+def wall_ahead(agent: Mouse) -> bool:
+    """Whether a wall blocks the way."""
+    return is_blocked(agent, AHEAD)
+
+
+@maze.reporter("wall-left?")
+def wall_left(agent: Mouse) -> bool:
+    """Whether there is a wall on the left."""
+    return is_blocked(agent, LEFT)
+
+
+@maze.reporter("wall-right?")
+def wall_right(agent: Mouse) -> bool:
+    """Whether there is a wall on the right."""
+    return is_blocked(agent, RIGHT)
+
+
+def _visits(agent: Mouse, side: int) -> int:
+    agent.counts_visits = True
+    return BEHIND_A_WALL if is_blocked(agent, side) else int(agent.visits[neighbour(agent, side)])
+
+
+@maze.reporter()
+def visits_here(agent: Mouse) -> int:
+    """How often the agent has entered this cell; the start counts once."""
+    agent.counts_visits = True
+    return int(agent.visits[agent.cell])
+
+
+@maze.reporter()
+def visits_ahead(agent: Mouse) -> int:
+    """How often it has entered the cell ahead; 1,000,000 behind a wall."""
+    return _visits(agent, AHEAD)
+
+
+@maze.reporter()
+def visits_left(agent: Mouse) -> int:
+    """The same for the cell on the left."""
+    return _visits(agent, LEFT)
+
+
+@maze.reporter()
+def visits_right(agent: Mouse) -> int:
+    """The same for the cell on the right."""
+    return _visits(agent, RIGHT)
+
+
+@maze.reporter()
+def visits_behind(agent: Mouse) -> int:
+    """The same for the cell behind."""
+    return _visits(agent, BEHIND)
+
+
+def _goal(agent: Mouse, side: int) -> int:
+    if is_blocked(agent, side):
+        return BEHIND_A_WALL
+    return int(agent.as_the_crow_flies[neighbour(agent, side)])
+
+
+@maze.reporter()
+def goal_here(agent: Mouse) -> int:
+    """The Manhattan distance from this cell to the nearest goal, ignoring walls."""
+    return int(agent.as_the_crow_flies[agent.cell])
+
+
+@maze.reporter()
+def goal_ahead(agent: Mouse) -> int:
+    """That distance from the cell ahead; 1,000,000 behind a wall."""
+    return _goal(agent, AHEAD)
+
+
+@maze.reporter()
+def goal_left(agent: Mouse) -> int:
+    """The same from the cell on the left."""
+    return _goal(agent, LEFT)
+
+
+@maze.reporter()
+def goal_right(agent: Mouse) -> int:
+    """The same from the cell on the right."""
+    return _goal(agent, RIGHT)
+
+
+@maze.error
+def error(agent: Mouse) -> float:
+    if agent.done:
+        return agent.steps / agent.limit
+    return 1 + agent.closest / int(agent.through_the_maze[agent.start])
+
+
+@maze.solved
+def solved(agent: Mouse) -> bool:
+    return agent.done
+
+
+@maze.measure
+def distance(agent: Mouse) -> int:
+    """The fewest moves from the goal that the agent has been."""
+    return agent.closest
+
+
+@maze.behaviour
+def behaviour(agent: Mouse) -> tuple[int, int]:
+    return agent.cell % agent.width, agent.cell // agent.width
+
+
+@maze.situation
+def situation(agent: Mouse) -> tuple[int, int, int]:
+    return agent.cell, agent.heading, agent.moves if agent.counts_visits else 0

@@ -1,0 +1,1 @@
+"""Mazes as data: their grid, their files and their generators."""

@@ -1,0 +1,192 @@
+"""Seeded mazes: perfect, looped, and in the manner of micromouse contests."""
+
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from gplang.machine.compiler import compiled
+from gplang.machine.randomness import Stream, below, derive, stream, uniform
+from gplang.machine.scene import EAST, NORTH, SOUTH, WEST
+from gplang.worlds.mazes.grid import (
+    UNREACHED,
+    Counts,
+    Mask,
+    Maze,
+    Sides,
+    distances,
+    middle,
+    sides,
+    sides_of_blocks,
+    stride,
+)
+
+Kind: TypeAlias = Literal["perfect", "looped", "contest"]
+
+_CLOSED = 15
+
+
+def generate(kind: Kind, width: int, height: int, seed: int) -> Maze:
+    """A maze with thin walls. Contest mazes need 6 cells a side; smaller ones are only looped."""
+    rng = np.random.PCG64(seed)  # NumPy promises the raw stream of a bit generator never changes
+
+    def chance() -> float:
+        return int(rng.random_raw()) / 2**64
+
+    if kind == "contest" and min(width, height) >= 6:
+        return _contest(width, height, seed, chance(), chance(), chance())
+    walls = _tree(np.zeros((height, width), bool), seed, straightness=0.0, branching=0.1)
+    if kind != "perfect":
+        _add_loops(walls, np.zeros(walls.shape, bool), seed, share=0.03 + 0.12 * chance())
+    start = int(chance() * width), int(chance() * height)
+    blank = Maze(walls, np.zeros(walls.shape, bool), start)
+    away = distances(walls, blank.only(start))
+    far = np.argwhere(away >= (away.max() + 1) // 2)
+    row, column = far[int(chance() * len(far))]
+    return Maze(walls, blank.only((column, row)), start)
+
+
+def as_blocks(maze: Maze) -> Maze:
+    """A thin-walled maze of n cells a side, as 2n + 1 blocks a side."""
+    blocks = np.ones((2 * maze.height + 1, 2 * maze.width + 1), bool)
+    blocks[1::2, 1::2] = False
+    blocks[:-1:2, 1::2] = maze.walls >> NORTH & 1
+    blocks[1::2, :-1:2] = maze.walls >> WEST & 1
+    goals = np.zeros(blocks.shape, bool)
+    goals[1::2, 1::2] = maze.goals
+    start = (2 * maze.start[0] + 1, 2 * maze.start[1] + 1) if maze.start else None
+    return Maze(sides_of_blocks(blocks), goals, start, blocks)
+
+
+def _contest(
+    width: int, height: int, seed: int, straight: float, loops: float, luck: float
+) -> Maze:
+    """A start in a corner, long straights, loops, and a walled goal in the middle with one door.
+
+    Five times in six the goal's walls stand free of the outer wall, which defeats wall followers.
+    """
+    goals = middle(width, height)
+    start = 0, height - 1
+    corner = Maze(np.empty(goals.shape, np.uint8), goals, start).only(start)
+    kept = goals | corner
+    walls = _tree(kept, seed, straightness=0.2 + 0.5 * straight, branching=0.1)
+    _knock(walls.ravel(), width, (height - 1) * width, NORTH)
+    _add_loops(walls, kept, seed, share=0.02 + 0.08 * loops)
+    if luck < 5 / 6:
+        _free_the_middle(walls, kept, seed)
+
+    away, doors = distances(walls, corner).ravel(), []
+    for cell in np.flatnonzero(goals).tolist():
+        for heading in range(4):
+            beyond = cell + stride(width, heading)
+            if goals.flat[beyond]:
+                _knock(walls.ravel(), width, cell, heading)
+            else:
+                doors.append((away[beyond], cell, heading))
+    _, cell, heading = max(doors)
+    _knock(walls.ravel(), width, cell, heading)
+    return Maze(walls, goals, start)
+
+
+def _tree(kept: Mask, seed: int, *, straightness: float, branching: float) -> Sides:
+    """Passages that join all cells but those kept, without a loop."""
+    walls = np.full(kept.shape, _CLOSED, np.uint8)
+    growing, rng = np.empty(kept.size, np.int32), stream(derive(seed, "tree"))
+    _carve(walls.ravel(), kept.shape[1], kept.flatten(), growing, rng, straightness, branching)
+    return walls
+
+
+def _add_loops(walls: Sides, kept: Mask, seed: int, *, share: float) -> None:
+    count, rng = max(1, round(share * walls.size)), stream(derive(seed, "loops"))
+    _open_walls(walls.ravel(), walls.shape[1], kept.ravel(), count, rng)
+
+
+def _free_the_middle(walls: Sides, kept: Mask, seed: int) -> None:
+    """Cut each chain of walls that leads from the middle to the outside."""
+    height, width = walls.shape
+    outside = np.ones((height + 1, width + 1), bool)
+    outside[1:-1, 1:-1] = False
+    for cut in range(width * height):
+        # Posts are the cells of another maze, whose passages are this one's walls.
+        no_down, no_across = np.ones((height + 2, width + 1)), np.ones((height + 1, width + 2))
+        no_down[1:-1, :-1], no_across[:-1, 1:-1] = ~walls >> WEST & 1, ~walls >> NORTH & 1
+        posts = sides(no_down != 0, no_across != 0)
+        away = distances(posts, outside)
+        row, column = height // 2, width // 2
+        if away[row, column] == UNREACHED:
+            return
+        chain = []
+        while away[row, column]:
+            for heading, down, right in (
+                (NORTH, -1, 0),
+                (EAST, 0, 1),
+                (SOUTH, 1, 0),
+                (WEST, 0, -1),
+            ):
+                is_wall = not posts[row, column] >> heading & 1
+                if is_wall and away[row + down, column + right] < away[row, column]:
+                    cell = min(row, row + down) * width + min(column, column + right)
+                    side = WEST if down else NORTH
+                    if not (kept.flat[cell] or kept.flat[cell + stride(width, side)]):
+                        chain.append((cell, side))
+                    row, column = row + down, column + right
+                    break
+        _knock(walls.ravel(), width, *chain[derive(seed, "cut", cut) % len(chain)])
+
+
+def _knock(walls: Sides, width: int, cell: int, heading: int) -> None:
+    walls[cell] &= _CLOSED ^ (1 << heading)
+    walls[cell + stride(width, heading)] &= _CLOSED ^ (1 << (heading ^ 2))
+
+
+def _is_inner(cells: int, width: int, cell: int, heading: int) -> bool:
+    """Whether there is a cell on that side."""
+    column = cell % width
+    return (cell >= width, column < width - 1, cell + width < cells, column > 0)[heading]
+
+
+@compiled
+def _carve(
+    walls: Sides,
+    width: int,
+    joined: Mask,
+    growing: Counts,
+    rng: Stream,
+    straightness: float,
+    branching: float,
+) -> None:
+    """Grow a tree: mostly from its newest cell, and with chance `branching` from any."""
+    cell = below(rng, len(walls))
+    while joined[cell]:
+        cell = below(rng, len(walls))
+    growing[0], joined[cell], count, heading = cell, True, 1, below(rng, 4)
+    while count:
+        place = below(rng, count) if uniform(rng) < branching else count - 1
+        cell, options, chosen = growing[place], 0, -1
+        keep_straight = uniform(rng) < straightness
+        for turn in range(4):
+            side = (heading + turn) & 3
+            if _is_inner(len(walls), width, cell, side) and not joined[cell + stride(width, side)]:
+                options += 1
+                chosen = side if below(rng, options) == 0 else chosen
+                if turn == 0 and keep_straight:
+                    break
+        if options:
+            heading = chosen
+            _knock(walls, width, cell, heading)
+            growing[count] = cell + stride(width, heading)
+            joined[growing[count]], count = True, count + 1
+        else:
+            growing[place], count = growing[count - 1], count - 1
+
+
+@compiled
+def _open_walls(walls: Sides, width: int, kept: Mask, count: int, rng: Stream) -> None:
+    """Knock down up to `count` walls, none beside a kept cell."""
+    for _ in range(100 * count):
+        cell, heading = below(rng, len(walls)), below(rng, 4)
+        if walls[cell] >> heading & 1 and _is_inner(len(walls), width, cell, heading):
+            if not (kept[cell] or kept[cell + stride(width, heading)]):
+                _knock(walls, width, cell, heading)
+                count -= 1
+                if count == 0:
+                    return

@@ -1,0 +1,99 @@
+"""The two formats that draw a maze in text: blocks, and micromouse posts and walls.
+
+A title above the drawing, or notes below it, are passed over.
+"""
+
+import re
+
+import numpy as np
+
+from gplang.language.limits import GRID_SIDE
+from gplang.worlds.drawing import Drawing, among
+from gplang.worlds.mazes.grid import Maze, middle, sides, sides_of_blocks
+
+POST_ROW = re.compile(r"\s*[oO+.](?:(?:---|   )[oO+.])*---[oO+.](?:(?:---|   )[oO+.])*")
+BLOCK_ROW = re.compile(r"[#.+SGEsge \t]+")
+
+_LOOKS_LIKE_POSTS = re.compile(r"\s*(?:[oO+.][- oO+.]{3}[oO+.].*|\|.*)")
+_LOOKS_LIKE_BLOCKS = re.compile(r"\s*\S*##\S*|\s*#.*#")
+
+
+def _extent(drawing: Drawing, exact: re.Pattern[str], alike: re.Pattern[str]) -> Drawing:
+    """The rows of the maze, with any mistyped ones at its edges, which must not pass for notes."""
+    rows = drawing.matching(exact)
+    first, last = rows[0], rows[-1]
+    width = max(len(drawing.lines[row]) for row in rows)
+
+    def belongs(row: int) -> bool:
+        line = drawing.lines[row] if 0 <= row < len(drawing.lines) else ""
+        return bool(alike.fullmatch(line)) and not (len(line) != width and re.search(r"\w\w", line))
+
+    while belongs(first - 1):
+        first -= 1
+    while belongs(last + 1):
+        last += 1
+    return drawing.rows(first, last)
+
+
+def read_blocks(drawing: Drawing) -> Maze:
+    """`#` is a wall; a space, `.` or `+` is open; `S` is the start; `G` or `E` is a goal."""
+    drawing = _extent(drawing, BLOCK_ROW, _LOOKS_LIKE_BLOCKS)
+    if "" in drawing.lines:
+        cause = "a blank line splits the maze; write a row of open cells with dots"
+        raise drawing.fault(drawing.lines.index(""), 0, cause)
+    cells = drawing.characters(GRID_SIDE, GRID_SIDE)
+    drawing.refuse(~among(cells, "#.+SGE "), "{} is not part of a block maze; use # . S G or space")
+    blocks = cells == "#"
+    start = drawing.single(cells == "S", "start")
+    return Maze(sides_of_blocks(blocks), among(cells, "GE"), start, blocks)
+
+
+def read_micromouse(drawing: Drawing) -> Maze:
+    """Posts `o` or `+`, walls `---` and `|`, `S` and `G` in cells or else the contest's rule."""
+    drawing = _extent(drawing, POST_ROW, _LOOKS_LIKE_POSTS)
+    text = drawing.characters(4 * GRID_SIDE + 1, 2 * GRID_SIDE + 1)
+    rows, columns = text.shape
+    if rows % 2 == 0 or rows < 3:
+        raise drawing.fault(rows - 1, 0, "the maze must start and end with a row of posts")
+    if columns % 4 != 1:
+        row = max(range(rows), key=lambda row: len(drawing.lines[row]))
+        raise drawing.fault(row, columns - 1, "this line is too long: posts are 4 columns apart")
+
+    right = among(text, " SG")
+    right[::2] = among(text[::2], " -")
+    right[1::2, ::4] = among(text[1::2, ::4], " |")
+    right[::2, ::4] = among(text[::2, ::4], "O+.")
+    drawing.refuse(~right, "{} does not belong here; posts are 4 columns and 2 lines apart")
+    across = text[::2, 2::4] == "-"
+    broken = np.zeros(text.shape, bool)
+    for offset in (1, 3):
+        broken[::2, offset::4] = (text[::2, offset::4] == "-") != across
+    drawing.refuse(broken, "a wall between two posts is --- or three spaces")
+
+    walls = sides(across, text[1::2, ::4] == "|")
+    height, width = walls.shape
+    start = drawing.single(text == "S", "start")
+    goals = (text[1::2, :-1] == "G").reshape(height, width, 4).any(axis=2)
+    cell = (start[0] // 4, start[1] // 2) if start else (0, height - 1)
+    return Maze(walls, goals if goals.any() else middle(width, height), cell)
+
+
+def write_blocks(maze: Maze) -> str:
+    """A maze that has blocks, as text."""
+    assert maze.blocks is not None
+    cells = np.where(maze.blocks, "#", np.where(maze.goals, "G", "."))
+    if maze.start:
+        cells[maze.start[::-1]] = "S"
+    return "".join("".join(row) + "\n" for row in cells)
+
+
+def write_micromouse(maze: Maze) -> str:
+    """A maze with thin walls, as text."""
+    marks = np.where(maze.goals, " G ", "   ")
+    if maze.start:
+        marks[maze.start[::-1]] = " S "
+    lines = []
+    for walls, row in zip(maze.walls, marks, strict=True):
+        lines.append("".join(np.where(walls & 1, "o---", "o   ")) + "o")
+        lines.append("".join(np.char.add(np.where(walls & 8, "|", " "), row)) + "|")
+    return "\n".join([*lines, "o---" * maze.width + "o", ""])

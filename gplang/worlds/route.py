@@ -1,0 +1,76 @@
+"""Directions through one maze."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from gplang.language import limits
+from gplang.machine.world import World
+from gplang.worlds import walking
+from gplang.worlds.mazes.generators import Kind
+from gplang.worlds.mazes.grid import Maze
+from gplang.worlds.walking import MazeOptions, Walker
+
+
+class Options(MazeOptions):
+    kind: Kind = Field("perfect", description="Which mazes are generated.")
+    size: int = Field(35, ge=2, le=limits.GRID_SIDE, description="Cells along each side of them.")
+    blocks: bool = Field(
+        True, description="Whether their walls are blocks, which count as cells, or thin."
+    )
+    steps: int = Field(limits.NODES, ge=1, le=limits.STEPS, description="The limit.")
+
+
+@dataclass(kw_only=True, eq=False)
+class Marcher(Walker):
+    goal_places: Final[NDArray[np.int64]]
+    """The row and column of each goal."""
+
+
+route = World(
+    "route",
+    Marcher,
+    Options,
+    about="Directions through one maze. The program runs once, and its error is the straight "
+    "distance from where it ends to the nearest goal.",
+    once=True,
+    settings=Path(__file__).with_suffix(".toml"),
+    bounds_checks=False,
+)
+
+
+def enter(options: Options, maze: Maze) -> Marcher:
+    places = np.argwhere(maze.goals).astype(np.int64)
+    return Marcher(**walking.walker_fields(maze), limit=options.steps, goal_places=places)
+
+
+walking.furnish(route, enter)
+
+
+@route.command(weight=30)
+def forward(agent: Marcher) -> None:
+    """Step into the cell ahead, unless a wall is there."""
+    walking.move(agent)
+
+
+route.command(weight=10)(walking.turn_left)
+route.command(weight=10)(walking.turn_right)
+
+
+@route.error
+def error(agent: Marcher) -> float:
+    row, column = divmod(agent.cell, agent.width)
+    nearest = math.inf
+    for goal in agent.goal_places:
+        nearest = min(nearest, (goal[0] - row) ** 2 + (goal[1] - column) ** 2)
+    return math.sqrt(nearest)
+
+
+@route.behaviour
+def behaviour(agent: Marcher) -> tuple[int, int, int]:
+    return agent.cell % agent.width, agent.cell // agent.width, agent.heading

@@ -1,0 +1,77 @@
+"""Trails of food for the ant."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gplang.language.errors import GplangError
+from gplang.language.files import SHIPPED, read_source
+from gplang.language.limits import GRID_SIDE
+from gplang.worlds.drawing import Drawing, among
+
+_SIZE = re.compile(r"\s*([0-9]{1,12})[ \t,xX]+([0-9]{1,12})")
+_ROW = re.compile(r"[#.Ss \t]+")
+
+
+class Trail(NamedTuple):
+    food: NDArray[np.bool_]
+    """Indexed by row, then column."""
+    start: tuple[int, int]
+    """Column and row."""
+
+
+def santa_fe() -> Trail:
+    """The trail of Koza (1992)."""
+    return read_trail(SHIPPED / "mazes" / "trails" / "santa-fe.txt")
+
+
+def read_trail(path: Path) -> Trail:
+    """`#` is food, `.` is empty and `S` is the start, which is otherwise the top left.
+
+    Under a line with the width and height, a space is empty too, and rows may be short or
+    missing. Without one, every row is full, and a space is no cell.
+    """
+    drawing = Drawing.of(read_source(path))
+    rows, headers = drawing.matching(_ROW), drawing.matching(_SIZE)
+    if not rows:
+        raise GplangError(f"{path}: this is no trail: it has no rows of # and .")
+    sized = bool(headers) and headers[0] < rows[0]
+    first = headers[0] + 1 if sized else rows[0]
+    last = max(row for row, line in enumerate(drawing.lines) if row in rows[-1:] or "#." in line)
+    body = replace(drawing, lines=drawing.lines[first : last + 1], first_line=first)
+    text = body.characters(GRID_SIDE, GRID_SIDE)
+    body.refuse(~among(text, "#.S "), "{} is not part of a trail; use # . or S")
+    body.single(text == "S", "start")
+    cells = _within_size(drawing, body, text) if sized else _without_spaces(body, text)
+    if not (cells == "#").any():
+        raise GplangError(f"{path}: the trail has no food; mark it with #")
+    row, column = np.unravel_index((cells == "S").argmax(), cells.shape)
+    return Trail(cells == "#", (int(column), int(row)))
+
+
+def _within_size(whole: Drawing, body: Drawing, text: NDArray[np.str_]) -> NDArray[np.str_]:
+    header = body.first_line - 1
+    width, height = map(int, re.findall("[0-9]+", whole.lines[header]))
+    if not (0 < width <= GRID_SIDE and 0 < height <= GRID_SIDE):
+        raise whole.fault(header, 0, f"the width and height must be from 1 to {GRID_SIDE:,}")
+    outside = text != " "
+    outside[:height, :width] = False
+    body.refuse(outside, f"{{}} is outside the trail's {width} by {height} cells")
+    cells = np.full((height, width), ".")
+    cells[: len(text), : text.shape[1]] = text[:height, :width]
+    return cells
+
+
+def _without_spaces(body: Drawing, text: NDArray[np.str_]) -> NDArray[np.str_]:
+    widths = (text != " ").sum(axis=1)
+    usual = int(np.bincount(widths).argmax())
+    for row in np.flatnonzero(widths != usual).tolist():
+        cause = (
+            f"this row has {widths[row]} cells, but most have {usual}; write empty cells as dots"
+        )
+        raise body.fault(row, 0, cause)
+    return np.extract(text != " ", text).reshape(len(text), usual)

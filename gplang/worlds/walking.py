@@ -1,0 +1,150 @@
+"""What the maze and route worlds share: their mazes, and a walker with three commands."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any, Final, Literal, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, StringConstraints
+
+from gplang.language import limits
+from gplang.language.errors import GplangError
+from gplang.machine.agent import Agent, Case
+from gplang.machine.scene import NORTH, Pose, Scene
+from gplang.machine.world import Options, World
+from gplang.worlds.mazes import generators
+from gplang.worlds.mazes.files import read_maze
+from gplang.worlds.mazes.grid import UNREACHED, Cell, Mask, Maze, Sides, stride
+
+Place = Annotated[str, StringConstraints(pattern=r"^\s*[0-9]{1,9}\s*,\s*[0-9]{1,9}\s*$")]
+
+
+class MazeOptions(Options):
+    kind: generators.Kind = Field("contest", description="Which mazes are generated.")
+    size: int = Field(16, ge=2, le=limits.GRID_SIDE, description="Cells along each side of them.")
+    blocks: bool = Field(
+        False, description="Whether their walls are blocks, which count as cells, or thin."
+    )
+    start: Place | None = Field(None, description="column,row from 0 at the top left.")
+    goal: Place | None = Field(None, description="column,row from 0 at the top left.")
+
+
+@dataclass(kw_only=True, eq=False)
+class Walker(Agent):
+    """Cells are numbered row by row, and index every array but `strides`."""
+
+    cell: int
+    heading: int = NORTH
+    start: int
+    width: int
+    walls: Final[Sides]
+    goals: Final[Mask]
+    blocks: Final[Mask]
+    """Empty if the walls are thin."""
+    strides: Final[NDArray[np.int64]]
+
+
+W = TypeVar("W", bound=Walker)
+
+
+def walker_fields(maze: Maze) -> dict[str, Any]:
+    """The fields of a `Walker` at the start of a maze."""
+    assert maze.start is not None
+    start = maze.start[1] * maze.width + maze.start[0]
+    return {
+        "cell": start,
+        "start": start,
+        "width": maze.width,
+        "walls": maze.walls.ravel(),
+        "goals": maze.goals.ravel(),
+        "blocks": np.zeros(0, bool) if maze.blocks is None else maze.blocks.ravel(),
+        "strides": np.array([stride(maze.width, heading) for heading in range(4)], np.int64),
+    }
+
+
+def is_blocked(agent: Walker, turns: int) -> bool:
+    """Whether there is a wall on the side that is so many right turns away."""
+    return bool(agent.walls[agent.cell] >> ((agent.heading + turns) & 3) & 1)
+
+
+def neighbour(agent: Walker, turns: int) -> int:
+    return agent.cell + int(agent.strides[(agent.heading + turns) & 3])
+
+
+def move(agent: Walker) -> bool:
+    """Step into the cell ahead, and tell whether that could be done."""
+    if is_blocked(agent, 0):
+        return False
+    agent.cell = neighbour(agent, 0)
+    return True
+
+
+def turn_left(agent: Walker) -> None:
+    """Turn a quarter turn to the left."""
+    agent.heading = (agent.heading + 3) & 3
+
+
+def turn_right(agent: Walker) -> None:
+    """Turn a quarter turn to the right."""
+    agent.heading = (agent.heading + 1) & 3
+
+
+def furnish(world: World[W], enter: Callable[[Any, Maze], W]) -> None:
+    """Give a world mazes, from files and from seeds, and their picture."""
+
+    @world.generator
+    def generate(options: MazeOptions, seed: int) -> W:
+        if options.blocks and (options.size < 5 or options.size % 2 == 0):
+            raise GplangError(
+                f"size is {options.size}, but a maze of blocks needs an odd size from 5"
+            )
+        size = options.size // 2 if options.blocks else options.size
+        maze = generators.generate(options.kind, size, size, seed)
+        maze = generators.as_blocks(maze) if options.blocks else maze
+        return enter(options, _with_ends(maze, options, f"a generated {options.kind} maze"))
+
+    @world.reader
+    def read(options: MazeOptions, path: Path) -> list[Case]:
+        return [Case(path.name, enter(options, _with_ends(read_maze(path), options, str(path))))]
+
+    @world.scene
+    def scene(agent: W) -> Scene:
+        shape = -1, agent.width
+        blocks = agent.blocks.reshape(shape) if len(agent.blocks) else None
+        start = agent.start % agent.width, agent.start // agent.width
+        return Maze(agent.walls.reshape(shape), agent.goals.reshape(shape), start, blocks).scene()
+
+    @world.pose
+    def pose(agent: W) -> Pose:
+        return Pose(agent.cell % agent.width + 0.5, agent.cell // agent.width + 0.5, agent.heading)
+
+
+def _with_ends(maze: Maze, options: MazeOptions, name: str) -> Maze:
+    """The maze with the start and goal that the options ask for, and a way between them."""
+
+    def cell(role: Literal["start", "goal"], place: str) -> Cell:
+        column, row = map(int, place.split(","))
+        if column >= maze.width or row >= maze.height:
+            corner = f"{maze.width - 1},{maze.height - 1}"
+            raise GplangError(f"{name}: {role} {place} is outside the maze, which ends at {corner}")
+        if maze.blocks is not None and maze.blocks[row, column]:
+            raise GplangError(f"{name}: {role} {place} is inside a wall")
+        return column, row
+
+    if options.start:
+        maze = replace(maze, start=cell("start", options.start))
+    if options.goal:
+        maze = replace(maze, goals=maze.only(cell("goal", options.goal)))
+    if maze.start is None:
+        cause = "the maze has no start"
+    elif not maze.goals.any():
+        cause = "the maze has no goal"
+    elif maze.distances[maze.start[::-1]] == UNREACHED:
+        cause = f"no goal can be reached from the start at {maze.start[0]},{maze.start[1]}"
+    else:
+        return maze
+    raise GplangError(
+        f"{name}: {cause}; mark S and G, or --set start=COLUMN,ROW and goal=COLUMN,ROW"
+    )
