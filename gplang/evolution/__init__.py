@@ -1,0 +1,1 @@
+"""The search for programs. It knows no particular world."""

@@ -1,0 +1,99 @@
+"""Which symbols a run may grow programs from, and how often each is picked."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from gplang.evolution.settings import SearchSettings
+from gplang.language import tree
+from gplang.language.errors import GplangError, suggestion
+from gplang.language.primitives import Vocabulary
+from gplang.language.tree import Kind, Program, Symbol
+from gplang.language.types import BOOL, COMMAND, NUMBER, Type
+
+_FOR_TYPE = {
+    "command": ("block", "if"),
+    "bool": ("if", "and", "or", "not"),
+    "number": ("constant", "+", "-", "*", "%"),
+    "vector": ("p.", "ev*", "vv+", "vv-"),
+}
+"""The core forms that are used by default when a world has primitives of each type."""
+
+
+class Ingredient(NamedTuple):
+    """A symbol with a definite number of arguments, under the name that settings use."""
+
+    name: str
+    symbol: Symbol
+    arguments: tuple[Type, ...]
+    weight: float = 1.0
+    required: bool = False
+    """Whether it was asked for by name, so that being of no use is an error."""
+
+
+def ingredients(
+    vocabulary: Vocabulary, settings: SearchSettings, seeds: Sequence[Program]
+) -> list[Ingredient]:
+    """What the settings choose, with whatever the seed programs use or define."""
+    in_seeds = {node.symbol for seed in seeds for node, _ in seed.walk()}
+    known = list(_catalogue(vocabulary, seeds, in_seeds))
+    names = list(dict.fromkeys(ingredient.name for ingredient in known))
+    listed = {_spelt(name, names, "primitives") for name in settings.primitives or ()}
+    left_out = {_spelt(name, names, "without") for name in settings.without}
+    weights = {_spelt(name, names, "weights"): weight for name, weight in settings.weights.items()}
+    wanted = _defaults(vocabulary) if settings.primitives is None else listed
+
+    chosen = []
+    for ingredient in known:
+        name, symbol = ingredient.name, ingredient.symbol
+        seeded = symbol in in_seeds and (name != "if-then" or name in wanted)
+        if name in left_out and seeded:
+            raise GplangError(f"a seed program uses {name}, which the setting without leaves out")
+        if seeded or (name in wanted and name not in left_out):
+            weight = weights.get(name, symbol.primitive.weight if symbol.primitive else 1.0)
+            chosen.append(
+                ingredient._replace(weight=weight, required=name in listed and not left_out)
+            )
+    return chosen
+
+
+def _spelt(name: str, names: Sequence[str], setting: str) -> str:
+    matches = [name] if name in names else [n for n in names if n.casefold() == name.casefold()]
+    if len(matches) != 1:
+        raise GplangError(f"{setting}: unknown primitive {name}{suggestion(name, names)}")
+    return matches[0]
+
+
+def _defaults(vocabulary: Vocabulary) -> set[str]:
+    own = [primitive for primitive in vocabulary.primitives if primitive.takes_agent]
+    types = {t.name for p in own for t in (p.result, *p.parameters)} | {vocabulary.result.name}
+    names = {name for type_ in types for name in _FOR_TYPE[type_]}
+    if "command" in types and any(primitive.result == NUMBER for primitive in own):
+        names |= {"<", *_FOR_TYPE["bool"]}
+    return names | {primitive.name for primitive in own} | set(vocabulary.constants)
+
+
+def _catalogue(
+    vocabulary: Vocabulary, seeds: Sequence[Program], in_seeds: Iterable[Symbol]
+) -> Iterator[Ingredient]:
+    """Every ingredient that could be asked for."""
+    types = {t for p in vocabulary.primitives for t in (p.result, *p.parameters)}
+    types |= {vocabulary.result, *(symbol.result for symbol in in_seeds)}
+    vectors = sorted(type_ for type_ in types if type_.length)
+
+    symbols = [tree.AND, tree.OR, tree.NOT, tree.REPEAT, tree.WHILE]
+    symbols += [tree.LITERAL, tree.TRUE, tree.FALSE, tree.BLOCK]
+    symbols += [tree.constant_symbol(*constant) for constant in vocabulary.constants.items()]
+    symbols += [tree.vector_symbol(type_.length) for type_ in vectors]
+    for primitive in vocabulary.primitives:
+        lengths = vectors if primitive.is_generic else [NUMBER]
+        symbols += [tree.primitive_symbol(primitive, type_) for type_ in lengths]
+    for definition in seeds[0].definitions if seeds else ():
+        symbols += [definition.symbol, *definition.parameters]
+        symbols += [tree.set_symbol(definition.symbol)] * (definition.symbol.kind is Kind.VARIABLE)
+    yield from (Ingredient(symbol.name, symbol, symbol.parameters) for symbol in symbols)
+
+    yield Ingredient("block", tree.BLOCK, (COMMAND,) * 3)
+    yield Ingredient("if-then", tree.if_symbol(COMMAND), (BOOL, COMMAND))
+    for type_ in (COMMAND, BOOL, NUMBER, *vectors):
+        name = "if" if type_ in (COMMAND, vocabulary.result) else f"if-{type_.name}"
+        yield Ingredient(name, tree.if_symbol(type_), (BOOL, type_, type_))

@@ -1,0 +1,36 @@
+"""Programs with their scores."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gplang.machine.genome import Floats, Genomes, Ints, take
+from gplang.machine.scoring import Scores
+
+
+class Population(NamedTuple):
+    genomes: Genomes
+    scores: Scores
+    errors: Floats
+    """Each program's mean error; infinite if any of its errors is not finite."""
+    ranks: Floats
+    """What programs are compared by: the error, and the price of their size."""
+
+    @classmethod
+    def of(cls, genomes: Genomes, scores: Scores, parsimony: float) -> "Population":
+        errors = scores.mean_errors()
+        return cls(genomes, scores, errors, errors + parsimony * genomes.sizes)
+
+    def best(self, count: int) -> Ints:
+        """The indices of the best, best first. Of equals, the smaller and then the earlier wins."""
+        if count == 0:
+            return np.zeros(0, np.int64)
+        last = min(count, len(self.ranks)) - 1
+        contenders = np.flatnonzero(self.ranks <= np.partition(self.ranks, last)[last])
+        order = np.lexsort((self.genomes.sizes[contenders], self.ranks[contenders]))
+        return contenders[order[:count]]
+
+    def take(self, indices: Ints) -> "Population":
+        """A copy of some of the programs."""
+        genomes, scores = take(self.genomes, indices), self.scores.take(indices)
+        return Population(genomes, scores, self.errors[indices], self.ranks[indices])

@@ -1,0 +1,119 @@
+"""Everything that decides a search."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from gplang.language import limits
+
+Rate = Annotated[float, Field(ge=0, le=1e9)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Depth = Annotated[int, Field(ge=0, le=limits.EVOLVED_DEPTH)]
+Bound = Annotated[float, Field(ge=-1e100, le=1e100)]
+TypeName = Literal["command", "bool", "number", "vector"]
+
+
+def _split(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+Listed = BeforeValidator(_split)
+"""Lets a list be typed as a,b,c."""
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class Operators(Model):
+    """How often each operator makes a child, relative to the others."""
+
+    cloning: Rate = Field(0, description="Copy the parent.")
+    crossover: Rate = Field(0, description="Swap in a subtree of the same type from a mate.")
+    subtree_mutation: Rate = Field(0, description="Grow a new subtree in place of one.")
+    point_mutation: Rate = Field(0, description="Change one node, and keep its arguments.")
+    constant_mutation: Rate = Field(0, description="Move one number a little.")
+
+    @model_validator(mode="after")
+    def _some_rate(self) -> Self:
+        if not any(rate for _, rate in self):
+            raise ValueError("at least one operator needs a rate above 0")
+        return self
+
+
+class SearchSettings(Model):
+    seed: int = Field(0, ge=0, lt=2**63, description="One seed gives one result.")
+    population: int = Field(1000, ge=1, le=limits.POPULATION, description="Programs a generation.")
+
+    generations: int = Field(50, ge=0, description="Stop after this one; the first is 0.")
+    max_evaluations: int | None = Field(None, ge=1, description="Never score more programs.")
+    max_seconds: float | None = Field(None, gt=0, description="Start no generation after this.")
+    stop_when_solved: bool = Field(False, description="Stop once the champion solves every case.")
+
+    selection: Literal["tournament", "roulette", "lexicase"] = Field(
+        "tournament", description="How parents are chosen."
+    )
+    tournament: int = Field(7, ge=1, le=100_000, description="Programs in a tournament.")
+    elite: int = Field(1, ge=0, description="The best so many are copied unchanged.")
+    sample: int = Field(
+        0, ge=0, le=limits.CASES, description="Fresh cases a generation; 0 keeps the fixed set."
+    )
+    finalists: int = Field(
+        5, ge=1, description="With a sample, the best so many are tried on the fixed set."
+    )
+    parsimony: Rate = Field(0, description="Added to the error for each node, when ranking.")
+
+    operators: Operators = Field(
+        Operators(
+            cloning=5, crossover=60, subtree_mutation=15, point_mutation=15, constant_mutation=5
+        ),
+        description="A table of rates.",
+    )
+    inner_points: Share = Field(0.9, description="How often crossover cuts above a leaf.")
+    crossover_types: Annotated[tuple[TypeName, ...], Listed] = Field(
+        ("command", "bool", "number", "vector"), description="The types that crossover may cut at."
+    )
+    attempts: int = Field(
+        4, ge=1, le=1000, description="Tries at a child within the limits, before cloning."
+    )
+
+    max_depth: Depth = Field(17, description="No program is deeper; a lone leaf has depth 0.")
+    max_size: int = Field(200, ge=1, le=limits.NODES, description="No program has more nodes.")
+    first_depth: Annotated[tuple[Depth, Depth], Listed] = Field(
+        (2, 6), description="The range in generation 0."
+    )
+    full_trees: Share = Field(0.5, description="The share of generation 0 that is grown full.")
+    mutation_depth: Depth = Field(3, description="The deepest subtree that a mutation grows.")
+    block_shape: Literal["mixed", "layered"] = Field(
+        "mixed", description="Two or three of anything; or else two blocks or three commands."
+    )
+
+    primitives: Annotated[tuple[str, ...] | None, Listed] = Field(
+        None, description="What programs are grown from; by default a set to suit the world's."
+    )
+    without: Annotated[tuple[str, ...], Listed] = Field((), description="Primitives to leave out.")
+    weights: dict[str, Annotated[float, Field(gt=0, le=1e9)]] = Field(
+        {}, description="A table of how often each primitive is picked."
+    )
+    constants: Annotated[tuple[Bound, Bound], Listed] = Field(
+        (-1, 1), description="The range of new numbers."
+    )
+    decimals: int = Field(2, ge=0, le=15, description="Evolved numbers are rounded to so many.")
+
+    short_cuts: bool = Field(
+        True, description="Skip work whose result is known. Changes no result."
+    )
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        for name in ("first_depth", "constants"):
+            if getattr(self, name)[0] > getattr(self, name)[1]:
+                raise ValueError(f"{name} is a range, so give its lower end first")
+        if self.elite > self.population:
+            raise ValueError(f"elite is {self.elite}, but population is only {self.population}")
+        if self.max_evaluations and self.max_evaluations < self.population:
+            raise ValueError(
+                f"max_evaluations is {self.max_evaluations}, which is less than one generation; "
+                f"raise it, or lower population from {self.population}"
+            )
+        return self
