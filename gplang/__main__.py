@@ -1,0 +1,3 @@
+from gplang.ui.cli import main
+
+main()

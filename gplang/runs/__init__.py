@@ -1,0 +1,1 @@
+"""Where worlds and the engine meet: settings, runs and their folders."""

@@ -1,0 +1,108 @@
+"""Values that the user gave, each with where it was given, so that an error can point there."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from gplang.language.errors import GplangError, Source, SourceError, Span, suggestion
+from gplang.language.files import read_source
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class Given(NamedTuple):
+    value: Any
+    origin: Span | str
+
+    def blame(self, cause: str) -> GplangError:
+        if isinstance(self.origin, Span):
+            return SourceError(self.origin, cause)
+        return GplangError(f"{self.origin}: {cause}")
+
+
+Layer: TypeAlias = dict[str, Given]
+"""By key; an entry of a table is `table.entry`. Layers are merged with `|`."""
+
+
+def plain_key(key: str) -> str:
+    """`Max-Size` is `max_size`. The entries of `weights` are primitives, and stay as they are."""
+    table, dot, entry = key.strip().partition(".")
+    table = table.casefold().replace("-", "_")
+    return table + dot + (entry if table == "weights" or not dot else plain_key(entry))
+
+
+def from_assignments(assignments: Iterable[str]) -> Layer:
+    """From `--set KEY=VALUE`. A value is as in TOML, but needs no quotes; `none` unsets."""
+    layer = {}
+    for assignment in assignments:
+        key, equals, text = assignment.partition("=")
+        if not equals or not key.strip():
+            raise GplangError(f"--set {assignment}: write KEY=VALUE, as in --set steps=600")
+        try:
+            value = tomllib.loads(f"value = {text}")["value"]
+        except (ValueError, RecursionError):
+            value = None if text.strip().casefold() == "none" else text.strip()
+        layer[plain_key(key)] = Given(value, f"--set {assignment}")
+    return layer
+
+
+def from_toml(path: Path) -> Layer:
+    source = read_source(path)
+    try:
+        values = tomllib.loads(source.text)
+    except ValueError as error:
+        raise GplangError(f"{path}: this is not valid TOML: {error}") from None
+    except RecursionError:
+        raise GplangError(f"{path}: the settings nest too deeply") from None
+    return from_values(values, source)
+
+
+def from_values(values: Mapping[str, Any], source: Source, table: str = "") -> Layer:
+    """A table is given whole, as empty, and then entry by entry."""
+    layer: Layer = {}
+    for name, value in values.items():
+        key = plain_key(table + name)
+        found = re.search(rf"(?m)^[^#\n]*?(?<![\w-])({re.escape(name)})\W*[=\]]", source.text)
+        origin = Span(source, *found.span(1)) if found else source.name
+        if key in layer:
+            raise Given(value, origin).blame(f"{key} is given twice")
+        if isinstance(value, dict) and table.count(".") < 2:
+            layer |= {key: Given({}, origin)} | from_values(value, source, f"{key}.")
+        else:
+            layer[key] = Given(value, origin)
+    return layer
+
+
+def within(layer: Layer, table: str) -> Layer:
+    """The entries of one table, under their own names."""
+    prefix = f"{table}."
+    return {key.removeprefix(prefix): each for key, each in layer.items() if key.startswith(prefix)}
+
+
+def validated(model: type[M], layer: Layer, noun: str, others: Iterable[str] = ()) -> M:
+    """The model that a layer describes. `others` are keys that belong elsewhere, to suggest."""
+    values: dict[str, Any] = {}
+    for key, given in layer.items():
+        table, dot, entry = key.partition(".")
+        if not dot:
+            values[key] = dict(given.value) if isinstance(given.value, dict) else given.value
+        elif isinstance(values.setdefault(table, {}), dict):
+            values[table][entry] = given.value
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+    path = [str(part) for part in fault["loc"]]
+    key = next((k for k in (".".join(path[:2]), *path[:1]) if k in layer), "")
+    message = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    if fault["type"] == "extra_forbidden":
+        owner = model.model_fields[path[0]].annotation if len(path) > 1 else model
+        names = [*getattr(owner, "model_fields", ()), *others]
+        message = f"unknown {noun} {'.'.join(path)}{suggestion(path[-1], names)}"
+    elif path:
+        message = f"{key or path[0]}: {message[0].lower()}{message[1:]}"
+    raise layer[key].blame(message) if key else GplangError(message)

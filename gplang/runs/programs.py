@@ -1,0 +1,70 @@
+"""Opening a program file in its world."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gplang.language.checker import check
+from gplang.language.errors import GplangError
+from gplang.language.files import find, read_source
+from gplang.language.header import read_header
+from gplang.language.reader import Document, read
+from gplang.language.tree import Header, Program
+from gplang.machine.switch import Switch
+from gplang.machine.world import World
+from gplang.runs.given import Given, Layer, validated, within
+from gplang.worlds import load_world
+
+DEFAULT_WORLD = Given("maze", "the default world")
+
+
+class Opened(NamedTuple):
+    document: Document
+    program: Program
+    switch: Switch
+
+
+def read_document(path: Path) -> Document:
+    return read(read_source(find(path, "programs")))
+
+
+def header_layer(document: Document) -> Layer:
+    """What a program's `world` form asks for, as the settings `world` and `options`."""
+    header = read_header(document)
+    if header is None:
+        return {}
+    options = {f"options.{k}": Given(value, header.spans[k]) for k, value in header.options.items()}
+    return {"world": Given(header.world, header.spans[""])} | options
+
+
+def world_of(given: Given) -> World[Any]:
+    try:
+        return load_world(str(given.value))
+    except GplangError as error:
+        raise given.blame(str(error)) from None
+
+
+def options_for(world: World[Any], header: Layer) -> Layer:
+    """A program's options for a world. Those meant for another world count if this one has them."""
+    options = within(header, "options")
+    if str(header.get("world", DEFAULT_WORLD).value).casefold() == world.name:
+        return options
+    return {key: given for key, given in options.items() if key in world.options.model_fields}
+
+
+def open_document(document: Document, world_name: str | None, overrides: Layer) -> Opened:
+    """A checked program. The world named and the options given win over its own."""
+    header = header_layer(document)
+    named = Given(world_name, "--world") if world_name else header.get("world", DEFAULT_WORLD)
+    world = world_of(named)
+    overrides = {key.removeprefix("options."): given for key, given in overrides.items()}
+    options = options_for(world, header) | overrides
+    switch = Switch(world, validated(world.options, options, f"{world.name} option"))
+    return Opened(document, check(document, switch.vocabulary), switch)
+
+
+def header_for(switch: Switch, *, generated: bool) -> Header:
+    """The `world` form that gives this world again, and if `generated` the very same cases."""
+    options = switch.options.model_dump(exclude_defaults=True, exclude={"seed", "cases"})
+    if generated and switch.world.is_seeded:
+        options |= switch.options.model_dump(include={"seed", "cases"})
+    return Header(switch.world.name, options)

@@ -1,0 +1,71 @@
+"""How one program did on a set of cases."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple, get_type_hints
+
+from gplang.language.tree import Program
+from gplang.machine.agent import Cases
+from gplang.machine.codec import Codec
+from gplang.machine.genome import together
+from gplang.machine.instructions import Ending
+from gplang.machine.machine import Machine
+from gplang.machine.scoring import DESCRIPTION, ENDING, STEPS
+
+
+class CaseResult(NamedTuple):
+    name: str
+    error: float
+    solved: bool
+    steps: int
+    ending: Ending
+    measures: dict[str, float]
+
+
+class Result(NamedTuple):
+    error: float
+    cases: Sequence[CaseResult]
+
+    @property
+    def fitness(self) -> float:
+        return 1 / (1 + self.error)
+
+    @property
+    def solved(self) -> list[CaseResult]:
+        return [case for case in self.cases if case.solved]
+
+    def as_json(self) -> dict[str, Any]:
+        cases = [
+            {
+                "name": case.name,
+                "error": finite(case.error),
+                "solved": case.solved,
+                "steps": case.steps,
+                "ending": str(case.ending),
+                **{name: finite(value) for name, value in case.measures.items()},
+            }
+            for case in self.cases
+        ]
+        return {"error": finite(self.error), "fitness": self.fitness, "cases": cases}
+
+
+def finite(number: float) -> float | None:
+    """A number as JSON can hold it."""
+    return number if math.isfinite(number) else None
+
+
+def assess(machine: Machine, program: Program, cases: Cases) -> Result:
+    switch = machine.switch
+    codec = Codec.of(switch, program)
+    scores = machine.score(together([codec.encode(program)]), codec.rules, cases, details=True)
+    kinds = {
+        name: int if get_type_hints(measure).get("return") is int else float
+        for name, measure in switch.world.measures.items()
+    }
+    results = []
+    for case, error, solved, row in zip(cases.all, *(a[0].tolist() for a in scores), strict=True):
+        values = row[DESCRIPTION + switch.behaviour_size :]
+        measures = {name: kinds[name](value) for name, value in zip(kinds, values, strict=True)}
+        ending = Ending(int(row[ENDING]))
+        results.append(CaseResult(case.name, error, solved, int(row[STEPS]), ending, measures))
+    return Result(float(scores.mean_errors()[0]), results)

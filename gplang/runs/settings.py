@@ -1,0 +1,116 @@
+"""A run's settings, from the layers that make them.
+
+From the weakest: the engine's defaults, the world's settings with either its own search or a
+preset, the first seed program's `world` form, a settings file, and the command line.
+"""
+
+import secrets
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BeforeValidator, Field
+
+from gplang.evolution.settings import Operators, SearchSettings
+from gplang.language import limits
+from gplang.language.errors import suggestion
+from gplang.machine.switch import Switch
+from gplang.runs.given import Given, Layer, from_toml, validated, within
+from gplang.runs.programs import DEFAULT_WORLD, header_layer, options_for, read_document, world_of
+
+PRESETS = Path(__file__).parent / "presets"
+
+Paths = Annotated[tuple[Path, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+_PATH_KEYS = ("on", "test", "from")
+
+
+class Settings(SearchSettings):
+    world: str = Field("maze", description="The world to evolve for.")
+    options: dict[str, Any] = Field({}, description="A table of the world's options.")
+    on: Paths = Field((), description="Files and folders of cases to train on.")
+    test: Paths = Field((), description="Files and folders of cases to test the champion on.")
+    unseen: int = Field(
+        0, ge=0, le=limits.CASES, description="Without those, test on so many generated cases."
+    )
+    seeds: Paths = Field((), alias="from", description="Programs to put in generation 0.")
+
+
+class Setup(NamedTuple):
+    settings: Settings
+    switch: Switch
+
+
+def read_settings(path: Path) -> Layer:
+    """A settings file. A path in it is taken from the file's own folder, if it is there."""
+    layer = from_toml(path)
+    for key in _PATH_KEYS & layer.keys():
+        beside = [(path.parent / name, name) for name in _paths(layer, key)]
+        paths = [near if near.exists() else name for near, name in beside]
+        layer[key] = layer[key]._replace(value=paths)
+    return layer
+
+
+def set_up(*layers: Layer) -> Setup:
+    """The settings that these layers ask for, the later winning, and their world."""
+    given = _merged(*layers)
+    preset = _preset(given.pop("preset")) if "preset" in given else None
+    seeds = _paths(given, "from")
+    header = header_layer(read_document(seeds[0])) if seeds else {}
+    world = world_of(((preset or {}) | header | given).get("world", DEFAULT_WORLD))
+
+    own = from_toml(world.settings) if world.settings else {}
+    facts = {key: each for key, each in own.items() if key.partition(".")[0] != "search"}
+    rates = Settings.model_fields["operators"].default
+    defaults = {f"operators.{name}": Given(rate, "the defaults") for name, rate in rates}
+    defaults["seed"] = Given(secrets.randbelow(10**6), "a random seed")
+    inherited = {f"options.{key}": each for key, each in options_for(world, header).items()}
+    named = [
+        {_full_key(key, world.options): each for key, each in layer.items()} for layer in layers
+    ]
+    merged = _merged(defaults, facts, preset or within(own, "search"), inherited, *named)
+    merged.pop("preset", None)
+    merged["world"] = Given(world.name, "--world")
+
+    others = [*world.options.model_fields, *Operators.model_fields, "preset", "from"]
+    settings = validated(Settings, merged, "setting", others)
+    options = {"seed": merged["seed"]} | within(merged, "options")
+    switch = Switch(world, validated(world.options, options, f"{world.name} option"))
+    complete = {"options": switch.options.model_dump(exclude_none=True)}
+    return Setup(settings.model_copy(update=complete), switch)
+
+
+def _merged(*layers: Layer) -> Layer:
+    """A table of operators given whole replaces the one before; other tables add to it."""
+    merged: Layer = {}
+    for layer in layers:
+        if "operators" in layer:
+            merged = {key: each for key, each in merged.items() if not key.startswith("operators")}
+        for key, given in layer.items():
+            if isinstance(given.value, dict):
+                merged |= {f"{key}.{k}": given._replace(value=v) for k, v in given.value.items()}
+            elif key in ("operators", "options", "weights"):
+                raise given.blame(f"{key} is a table; set one entry, as {key}.NAME")
+            else:
+                merged[key] = given
+    return merged
+
+
+def _full_key(key: str, options: Any) -> str:
+    """A world's option and an operator can be named without their tables."""
+    if key in Settings.model_fields:
+        return key
+    if key in options.model_fields:
+        return f"options.{key}"
+    return f"operators.{key}" if key in Operators.model_fields else key
+
+
+def _paths(layer: Layer, key: str) -> tuple[Path, ...]:
+    settings = validated(Settings, {key: layer[key]} if key in layer else {}, "setting")
+    return settings.on + settings.test + settings.seeds
+
+
+def _preset(given: Given) -> Layer:
+    names, name = sorted(path.stem for path in PRESETS.glob("*.toml")), str(given.value).casefold()
+    if name not in names:
+        hint = suggestion(name, names) or f"; there are {', '.join(names)}"
+        raise given.blame(f"unknown preset {given.value}{hint}")
+    return from_toml(PRESETS / f"{name}.toml")

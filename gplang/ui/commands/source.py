@@ -1,0 +1,41 @@
+"""gplang check, and gplang fmt"""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from gplang.language.errors import GplangError, counted
+from gplang.language.files import write_text
+from gplang.language.printer import reformat
+from gplang.runs.given import from_assignments
+from gplang.runs.programs import open_document, read_document
+from gplang.ui.code import print_program
+from gplang.ui.terminal import complain, say
+
+
+def check(paths: Sequence[Path], world: str | None, assignments: Sequence[str]) -> None:
+    options, failed = from_assignments(assignments), False
+    for path in paths:
+        try:
+            _, program, switch = open_document(read_document(path), world, options)
+        except GplangError as error:
+            complain(str(error))
+            failed = True
+        else:
+            size = f"{counted(program.size, 'node')}, depth {program.depth}"
+            say(f"{path}: ok for the {switch.world.name} world; {size}")
+    if failed:
+        sys.exit(2)
+
+
+def fmt(paths: Sequence[Path], world: str | None, *, write: bool) -> None:
+    opened = [open_document(read_document(path), world, {}) for path in paths]
+    for path, (document, _, switch) in zip(paths, opened, strict=True):
+        text = reformat(document)
+        if not write:
+            print_program(text, switch.vocabulary)
+        elif not path.exists():
+            raise GplangError(f"{path} ships with gplang; save a copy here to change it")
+        elif text != document.source.text:
+            write_text(path, text)
+            say(f"{path}: reformatted")

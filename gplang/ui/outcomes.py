@@ -1,0 +1,71 @@
+"""Showing how a program did."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rich.table import Table
+from rich.text import Text
+
+from gplang.language import limits
+from gplang.language.errors import counted
+from gplang.language.tree import Program
+from gplang.machine.agent import Case
+from gplang.machine.episode import Episode
+from gplang.machine.instructions import Ending
+from gplang.machine.switch import Switch
+from gplang.runs.results import CaseResult, Result
+from gplang.ui.picture import fits, picture
+from gplang.ui.terminal import out, printable, say
+
+_MOST_INSTRUCTIONS_DRAWN = 60_000
+"""Paths are traced uncompiled, and a picture is not worth waiting for."""
+_MOST_ROWS_DRAWN = 100
+
+_WHY = {
+    Ending.DONE: "was ended by the world",
+    Ending.FINISHED: "reached the program's end",
+    Ending.OUT_OF_STEPS: "ran out of steps",
+    Ending.STALLED: f"stalled: {limits.IDLE_TURNS:,} loop turns or passes without a step",
+    Ending.OVERSIZED: "made too many calls",
+}
+
+
+def summary(result: Result) -> Text:
+    """One line for a set of cases, and one more on those that are not solved."""
+    solved, total = result.solved, len(result.cases)
+    text = Text(f"Solved {len(solved):,} of {total:,}", "good" if len(solved) == total else "bad")
+    steps = sum(case.steps for case in solved)
+    rest = f" in {counted(steps, 'step')}" if solved else ""
+    rest += f" ({steps / len(solved):,.0f} each)" if len(solved) > 1 else ""
+    rest += f". Error {result.error:.6g}, fitness {result.fitness:.4g}."
+    endings = Counter(case.ending for case in result.cases if not case.solved).most_common()
+    if endings:
+        rest += "\nUnsolved: " + "; ".join(f"{n:,} {_WHY[ending]}" for ending, n in endings) + "."
+    return Text.assemble(text, rest)
+
+
+def case_table(cases: Sequence[CaseResult]) -> Table:
+    table = Table(box=None, pad_edge=False, header_style="heading")
+    table.add_column("case", overflow="fold")
+    table.add_column("outcome")
+    for column in ("steps", "error", *cases[0].measures):
+        table.add_column(column, justify="right")
+    for case in cases:
+        outcome = Text("solved", "good") if case.solved else Text(str(case.ending), "bad")
+        numbers = (f"{number:.6g}" for number in (case.error, *case.measures.values()))
+        table.add_row(Text(printable(case.name)), outcome, f"{case.steps:,}", *numbers)
+    return table
+
+
+def show_path(switch: Switch, program: Program, case: Case, result: CaseResult, title: str) -> None:
+    """Draw the path through a case, if the world can be drawn and fits the terminal."""
+    if not {"scene", "pose"} <= switch.world.hooks.keys():
+        return
+    episode = Episode(switch, program, case)
+    if not fits(episode.scene(), out.width, _MOST_ROWS_DRAWN):
+        return
+    path = list(episode.poses(_MOST_INSTRUCTIONS_DRAWN))
+    outcome = "solved in" if result.solved else "unsolved after"
+    part = "" if episode.ended else f"; the first {episode.agent.steps:,} are drawn"
+    say(f"{title}: {outcome} {counted(result.steps, 'step')}{part}", "heading")
+    out.print(picture(episode.scene(), path, out.width, _MOST_ROWS_DRAWN))

@@ -1,0 +1,76 @@
+"""The terminal. Whatever a user wrote reaches it as text, never as markup or control codes."""
+
+import io
+import json
+import logging
+import re
+import sys
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+from rich.theme import Theme
+
+THEME = Theme(
+    {
+        "good": "green",
+        "bad": "red",
+        "heading": "bold",
+        "note": "dim",
+        "code.special": "bold magenta",
+        "code.command": "green",
+        "code.reporter": "cyan",
+        "code.number": "yellow",
+        "code.comment": "dim italic",
+        "code.bracket": "dim",
+        "ink.wall": "blue",
+        "ink.start": "bold green",
+        "ink.goal": "bold red",
+        "ink.food": "green",
+        "ink.path": "yellow",
+        "ink.agent": "bold magenta",
+    }
+)
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def _console(*, stderr: bool) -> Console:
+    stream = sys.stderr if stderr else sys.stdout
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(errors="replace")
+    return Console(stderr=stderr, theme=THEME, markup=False, emoji=False, highlight=False)
+
+
+out, err = _console(stderr=False), _console(stderr=True)
+
+
+def printable(text: object) -> str:
+    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", str(text))
+
+
+def say(text: str | Text = "", style: str | None = None) -> None:
+    """Print without wrapping, so that a path or a line of code can be copied."""
+    out.print(printable(text) if isinstance(text, str) else text, style=style, soft_wrap=True)
+
+
+def complain(message: str) -> None:
+    err.print(Text.assemble(("error: ", "bold red"), printable(message)), soft_wrap=True)
+
+
+def print_json(values: dict[str, Any]) -> None:
+    print(json.dumps(values, allow_nan=False))
+
+
+class _CompileNotice(logging.Handler):
+    told = False
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if not self.told:
+            self.told = True
+            err.print("Compiling to machine code. This takes some seconds, once.", style="note")
+
+
+_compiler_log = logging.getLogger("gplang.machine.compiler")
+_compiler_log.addHandler(_CompileNotice())
+_compiler_log.setLevel(logging.INFO)
