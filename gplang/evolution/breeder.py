@@ -1,15 +1,16 @@
 """Makes generations, on threads."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from gplang.evolution.breeding import Brood, Ramp, breed, found
+from gplang.evolution.breeding import Brood, Ramp, breed
 from gplang.evolution.grammar import body_sort, build_grammar
 from gplang.evolution.growing import new_bench
 from gplang.evolution.ingredients import ingredients
 from gplang.evolution.operators import Workshop, variation_of
-from gplang.evolution.selection import LEXICASE_POOL, Ballot, Selection
+from gplang.evolution.selection import LEXICASE_POOL, Ballot, Selection, by_tournament
 from gplang.evolution.settings import SearchSettings
 from gplang.language.tree import Program
 from gplang.machine.codec import Codec
@@ -19,6 +20,8 @@ from gplang.machine.threads import Crew, private
 
 _CHILDREN_PER_THREAD = 128
 """Fewer than this are not worth waking a thread for."""
+_FIRST_GUESS, _HEADROOM = 100, 4
+"""Nodes a child, and how many times the need an arena holds. Pages never written cost nothing."""
 
 
 class Breeder:
@@ -52,64 +55,38 @@ class Breeder:
 
     def found(self, seed: int) -> Brood:
         """Generation 0: the seed programs, then random ones."""
-        kept = np.arange(self._seed_count)
-        return self._make(
-            lambda brood, thread: found(brood, self._shops[thread], self._ramp),
-            seed,
-            self._seeds,
-            kept,
-            inherit=False,
-        )
+        nobody = by_tournament(np.zeros(0), 0)
+        return self.breed(seed, self._seeds, nobody, np.arange(self._seed_count), inherit=False)
 
     def breed(
         self, seed: int, parents: Genomes, selection: Selection, kept: Ints, *, inherit: bool
     ) -> Brood:
         """The next generation. Only if it meets its parents' cases may it inherit their scores."""
-        cases = len(selection.errors)
+        count, cases = self._settings.population, len(selection.errors)
         if not self._ballots or len(self._ballots[0].cases) < cases:
             self._ballots = [
                 Ballot(private(LEXICASE_POOL, np.int64), private(cases, np.int64))
                 for _ in self._shops
             ]
-        return self._make(
-            lambda brood, thread: breed(
-                brood, self._shops[thread], selection, self._ballots[thread]
-            ),
-            seed,
-            parents,
-            kept,
-            inherit=inherit,
-        )
-
-    def _make(
-        self,
-        shift: Callable[[Brood, int], bool],
-        seed: int,
-        parents: Genomes,
-        kept: Ints,
-        *,
-        inherit: bool,
-    ) -> Brood:
-        count = self._settings.population
-        starts, sizes, origins = np.empty((3, count), np.int64)
-        known = np.empty(count, bool)
-        expected = count * (
-            int(parents.sizes.mean() * 1.2) + 1 if parents is not self._seeds else 128
-        )
         if self._arenas[0].nodes is parents.nodes:
             self._arenas.reverse()
+        starts, sizes, origins = np.empty((3, count), np.int64)
+        known = np.empty(count, bool)
+        needed = count * _FIRST_GUESS
         while True:
-            if len(self._arenas[0].nodes) < expected:
-                # Pages that are never written cost nothing, and writing new ones is slow.
-                self._arenas[0] = self._arena(0)
-                self._arenas[0] = self._arena(4 * expected)
+            if len(self._arenas[0].nodes) < needed:
+                self._arenas[0] = self._arena(_HEADROOM * needed)
             children = Genomes(*self._arenas[0], starts, sizes)
             counters = private(1, np.int64), private(1, np.int64)
             brood = Brood(seed, parents, kept, children, origins, known, inherit, *counters)
-            self._crew.run(lambda thread: shift(brood, thread), 1 + count // _CHILDREN_PER_THREAD)  # noqa: B023
-            expected = int(brood.claimed_nodes[0])
-            if expected <= len(children.nodes):
+            shift = partial(self._shift, brood, selection)
+            self._crew.run(shift, 1 + count // _CHILDREN_PER_THREAD)
+            needed = int(brood.claimed_nodes[0])
+            if needed <= len(children.nodes):
                 return brood
+
+    def _shift(self, brood: Brood, selection: Selection, thread: int) -> bool:
+        return breed(brood, self._shops[thread], selection, self._ballots[thread], self._ramp)
 
     def _arena(self, nodes: int) -> Genome:
         return Genome(np.empty(nodes, np.int64), np.empty(nodes * self.codec.has_numbers))

@@ -58,30 +58,20 @@ class Ramp(NamedTuple):
 
 
 @compiled
-def breed(brood: Brood, shop: Workshop, selection: Selection, ballot: Ballot) -> bool:
-    """Make some children by selection and variation, and tell whether all are made."""
+def breed(brood: Brood, shop: Workshop, selection: Selection, ballot: Ballot, ramp: Ramp) -> bool:
+    """Make some children, and tell whether all are made. With none to select from, grow them."""
     for _ in range(_BATCHES_PER_SHIFT):
         first = claim(brood.claimed_children, _BATCH)
         for child in range(first, min(first + _BATCH, len(brood.origins))):
             branch(shop.bench.rng, brood.seed, child)
-            origin, edit = _conceive(brood, shop, selection, ballot, child)
+            if child < len(brood.kept):
+                origin = int(brood.kept[child])
+                edit = no_edit(genome_at(brood.parents, origin))
+            elif len(selection.ranks):
+                origin, edit = _conceive(brood.parents, shop, selection, ballot)
+            else:
+                origin, edit = 0, _new_body(shop, ramp, genome_at(brood.parents, 0))
             _deliver(brood, child, origin, edit)
-        if first + _BATCH >= len(brood.origins):
-            return True
-    return False
-
-
-@compiled
-def found(brood: Brood, shop: Workshop, ramp: Ramp) -> bool:
-    """Make some children for generation 0, and tell whether all are made."""
-    for _ in range(_BATCHES_PER_SHIFT):
-        first = claim(brood.claimed_children, _BATCH)
-        for child in range(first, min(first + _BATCH, len(brood.origins))):
-            branch(shop.bench.rng, brood.seed, child)
-            is_seed = child < len(brood.kept)
-            parent = genome_at(brood.parents, child if is_seed else 0)
-            edit = no_edit(parent) if is_seed else _new_body(shop, ramp, parent)
-            _deliver(brood, child, child if is_seed else 0, edit)
         if first + _BATCH >= len(brood.origins):
             return True
     return False
@@ -104,16 +94,15 @@ def _new_body(shop: Workshop, ramp: Ramp, parent: Genome) -> Edit:
 
 
 def _conceive(
-    brood: Brood, shop: Workshop, selection: Selection, ballot: Ballot, child: int
+    parents: Genomes, shop: Workshop, selection: Selection, ballot: Ballot
 ) -> tuple[int, Edit]:
     """A child's first parent, and how it is to differ."""
     rng, variation = shop.bench.rng, shop.variation
-    is_kept = child < len(brood.kept)
-    operator = Operator.CLONING.value if is_kept else weighted(rng, variation.running_rates)
-    origin = other = int(brood.kept[child]) if is_kept else select(rng, selection, ballot)
+    operator = weighted(rng, variation.running_rates)
+    origin = other = select(rng, selection, ballot)
     if operator == Operator.CROSSOVER:
         other = select(rng, selection, ballot)
-    parent, mate = genome_at(brood.parents, origin), genome_at(brood.parents, other)
+    parent, mate = genome_at(parents, origin), genome_at(parents, other)
     for _ in range(0 if operator == Operator.CLONING else variation.attempts):
         edit = propose(shop, operator, parent, mate)
         if is_within(parent, edit, variation.max_size, variation.max_depth):

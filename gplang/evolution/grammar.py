@@ -155,7 +155,8 @@ def _check(
         raise GplangError(f"primitives: a program is a {result}, and none of those chosen is one")
     if at_depth(grammar.least, body, settings.max_depth) > settings.max_size:
         depth = int((grammar.least[body] < IMPOSSIBLE).argmax())
+        nodes = counted(int(grammar.least[body, depth]), "node")
         raise GplangError(
             f"max_depth {settings.max_depth} and max_size {settings.max_size} allow no program: "
-            f"the shallowest has depth {depth} and {counted(int(grammar.least[body, depth]), 'node')}"
+            f"the shallowest has depth {depth} and {nodes}"
         )

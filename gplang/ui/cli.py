@@ -1,5 +1,7 @@
 """The command line. It imports little, so that --help is quick."""
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -132,6 +134,10 @@ def main() -> None:
     """Exits with 0 when the command did its job, 2 for the user's mistake and 130 on Ctrl-C."""
     # NumPy's BLAS would start a spinning thread for each core, and gplang never calls it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing and compiling make millions of lasting objects; searching them for garbage, then
+    # and again at exit, would take a quarter of a short command's time.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="gplang")
     except GplangError as error:
