@@ -94,16 +94,17 @@ class _Page:
         indent = self._column
         if form.head:
             indent = start + 2 if form.head in _WITH_BODY else indent + len(form.head) + 1
-        fills = not any(part.parts for part in form.parts) and form.head not in _CONTROL
+        fills = not form.head or not (form.head in _CONTROL or any(p.parts for p in form.parts))
         for index, part in enumerate(form.parts):
             if self.trails(part):
                 pass
             elif self._in_comment or part.shape is Shape.COMMENT:
                 self.new_line(indent)
             elif index > 0:
-                follows_keyword = form.parts[index - 1].shape is Shape.KEYWORD
-                stays = (index == 1 and form.head) or follows_keyword
-                if one_line or stays or (fills and self._fits(part)):
+                before = form.parts[index - 1]
+                stays = (index == 1 and form.head) or before.shape is Shape.KEYWORD
+                both_atoms = not before.parts and not part.parts
+                if one_line or stays or (fills and both_atoms and self._fits(part)):
                     self._put(" ")
                 else:
                     self.new_line(indent)

@@ -81,6 +81,11 @@ class Code(NamedTuple):
     registers: NDArray[Any]
 
 
+def rarely(condition: bool) -> bool:
+    """The condition. Compiled, it also tells LLVM to keep its registers for the other path."""
+    return condition
+
+
 def new_code(trees: int) -> Code:
     return Code(
         private(1024, INSTRUCTION),

@@ -4,7 +4,7 @@ import math
 
 from gplang.language.limits import IDLE_TURNS, NODES
 from gplang.machine.agent import Agent
-from gplang.machine.instructions import Code, Ending, Op, Outcome
+from gplang.machine.instructions import Code, Ending, Op, Outcome, rarely
 from gplang.machine.lowering import Unit, lower
 from gplang.machine.sockets import apply, situation
 
@@ -35,8 +35,12 @@ def advance(
     mark, mark_steps, mark_idle, passes = situation(agent), 0, -1, 0
     ending = Ending.PAUSED
     while fuel > 0:
-        fuel -= 1
         at = instructions[pc]
+        if rarely(at.op == Op.PENDING) and not lower(unit, int(pc)):
+            oversized = registers.instructions > _MOST_INSTRUCTIONS
+            ending = Ending.OVERSIZED if oversized else Ending.CRAMPED
+            break
+        fuel -= 1
         outcome = apply(agent, at, memory)
         if outcome == Outcome.ACTED:
             pc = at.yes
@@ -47,11 +51,6 @@ def advance(
             pc = at.yes
         elif outcome == Outcome.NO:
             pc = at.no
-        elif at.op == Op.PENDING:
-            if not lower(unit, int(pc)):
-                oversized = registers.instructions > _MOST_INSTRUCTIONS
-                ending = Ending.OVERSIZED if oversized else Ending.CRAMPED
-                break
         elif at.op == Op.PASS or at.op == Op.TURN:
             pc = at.yes
             registers.idle = registers.idle + 1 if agent.steps == registers.steps_at_turn else 0

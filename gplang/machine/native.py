@@ -19,7 +19,7 @@ from numba.extending import intrinsic, models, register_model
 from numba.np.arrayobj import populate_array
 
 from gplang.machine import agent as plain
-from gplang.machine import threads
+from gplang.machine import instructions, threads
 from gplang.machine.agent import Layout, Slot
 from gplang.machine.linking import Bindings
 
@@ -115,6 +115,17 @@ def _claim(_: Any, counter: Any, count: Any) -> Any:
     return types.int64(counter, types.int64), generate
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _rarely(_: Any, condition: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        bit = ir.IntType(1)
+        signature = ir.FunctionType(bit, [bit, bit])
+        expect = cgutils.get_or_insert_function(builder.module, signature, "llvm.expect.i1")
+        return builder.call(expect, [arguments[0], bit(0)])
+
+    return types.boolean(types.boolean), generate
+
+
 @cache
 def twins(layout: Layout) -> Bindings:
     """What compiled code calls in place of the plain functions of the same names."""
@@ -163,6 +174,7 @@ def twins(layout: Layout) -> Bindings:
         plain.take_up: intrinsic(take_up),
         plain.put_down: intrinsic(put_down),
         threads.claim: _claim,
+        instructions.rarely: _rarely,
     }
 
 

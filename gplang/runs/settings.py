@@ -84,6 +84,7 @@ def _merged(*layers: Layer) -> Layer:
     for layer in layers:
         if "operators" in layer:
             merged = {key: each for key, each in merged.items() if not key.startswith("operators")}
+            merged["operators"] = layer["operators"]._replace(value={})
         for key, given in layer.items():
             if isinstance(given.value, dict):
                 merged |= {f"{key}.{k}": given._replace(value=v) for k, v in given.value.items()}

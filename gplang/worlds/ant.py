@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +14,6 @@ from gplang.machine.agent import Agent, Case
 from gplang.machine.scene import EAST, Ink, Pose, Scene, Tiles
 from gplang.worlds.trails import Trail, read_trail, santa_fe
 
-DX = np.array([0, 1, 0, -1])
-DY = np.array([-1, 0, 1, 0])
-
 
 class Options(world.Options):
     steps: int = Field(600, ge=1, le=limits.STEPS, description="The limit.")
@@ -23,9 +21,13 @@ class Options(world.Options):
 
 @dataclass(kw_only=True, eq=False)
 class Ant(Agent):
-    x: int
-    y: int
+    """Cells are numbered row by row."""
+
+    cell: int
     heading: int = EAST
+    width: int
+    neighbours: Final[NDArray[np.uint32]]
+    """At 4 × cell + heading, the next cell that way."""
     food: NDArray[np.bool_]
     left: int
     eaten: int
@@ -43,10 +45,20 @@ ant = world.World(
 
 
 def enter(options: Options, trail: Trail) -> Ant:
-    (x, y), food = trail.start, trail.food.copy()
-    eaten, food[y, x] = int(food[y, x]), False
-    left = int(food.sum())
-    return Ant(limit=options.steps, done=not left, x=x, y=y, food=food, left=left, eaten=eaten)
+    cells = np.arange(trail.food.size, dtype=np.uint32).reshape(trail.food.shape)
+    around = [np.roll(cells, shift, axis) for shift, axis in ((1, 0), (-1, 1), (-1, 0), (1, 1))]
+    food, start = trail.food.flatten(), int(cells[trail.start[::-1]])
+    eaten, food[start] = int(food[start]), False
+    return Ant(
+        limit=options.steps,
+        done=not food.any(),
+        cell=start,
+        width=cells.shape[1],
+        neighbours=np.stack(around, axis=-1).ravel(),
+        food=food,
+        left=int(food.sum()),
+        eaten=eaten,
+    )
 
 
 @ant.generator
@@ -59,22 +71,16 @@ def read(options: Options, path: Path) -> list[Case]:
     return [Case(path.name, enter(options, read_trail(path)))]
 
 
-def wrap(place: int, size: int) -> int:
-    """The same as `place % size` for a place at most one cell outside, but much quicker."""
-    return size - 1 if place < 0 else 0 if place == size else place
-
-
-def ahead(agent: Ant) -> tuple[int, int]:
-    height, width = agent.food.shape
-    return wrap(agent.y + DY[agent.heading], height), wrap(agent.x + DX[agent.heading], width)
+def ahead(agent: Ant) -> int:
+    return int(agent.neighbours[4 * agent.cell + agent.heading])
 
 
 @ant.command()
 def forward(agent: Ant) -> None:
     """Step into the cell ahead, and eat what is there."""
-    agent.y, agent.x = ahead(agent)
-    if agent.food[agent.y, agent.x]:
-        agent.food[agent.y, agent.x] = False
+    agent.cell = ahead(agent)
+    if agent.food[agent.cell]:
+        agent.food[agent.cell] = False
         agent.eaten += 1
         agent.left -= 1
         agent.done = agent.left == 0
@@ -111,20 +117,20 @@ def food(agent: Ant) -> int:
 
 @ant.behaviour
 def behaviour(agent: Ant) -> tuple[int, int]:
-    return agent.x, agent.y
+    return agent.cell % agent.width, agent.cell // agent.width
 
 
 @ant.situation
-def situation(agent: Ant) -> tuple[int, int, int, int]:
-    return agent.left, agent.x, agent.y, agent.heading
+def situation(agent: Ant) -> tuple[int, int, int]:
+    return agent.cell, agent.heading, agent.left
 
 
 @ant.scene
 def scene(agent: Ant) -> Scene:
-    height, width = agent.food.shape
-    return Scene(width, height, [Tiles(agent.food, Ink.FOOD)])
+    food = agent.food.reshape(-1, agent.width)
+    return Scene(agent.width, len(food), [Tiles(food, Ink.FOOD)])
 
 
 @ant.pose
 def pose(agent: Ant) -> Pose:
-    return Pose(agent.x + 0.5, agent.y + 0.5, agent.heading)
+    return Pose(agent.cell % agent.width + 0.5, agent.cell // agent.width + 0.5, agent.heading)

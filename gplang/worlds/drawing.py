@@ -33,6 +33,23 @@ class Drawing:
         """The rows that are wholly of this pattern."""
         return [row for row, line in enumerate(self.lines) if pattern.fullmatch(line)]
 
+    def extent(self, exact: re.Pattern[str], alike: re.Pattern[str]) -> tuple[int, int]:
+        """The picture's first and last rows. A mistyped row at an edge is no title or note."""
+        rows = self.matching(exact)
+        first, last = rows[0], rows[-1]
+        width = max(len(self.lines[row]) for row in rows)
+
+        def belongs(row: int) -> bool:
+            line = self.lines[row] if 0 <= row < len(self.lines) else ""
+            has_words = len(line) != width and re.search(r"\w\w", line)
+            return bool(alike.fullmatch(line)) and not has_words
+
+        while belongs(first - 1):
+            first -= 1
+        while belongs(last + 1):
+            last += 1
+        return first, last
+
     def fault(self, row: int, column: int, cause: str) -> SourceError:
         before = self.source.text.split("\n")[: self.first_line + row + 1]
         start = sum(len(line) + 1 for line in before[:-1])

@@ -15,6 +15,7 @@ from gplang.worlds.drawing import Drawing, among
 
 _SIZE = re.compile(r"\s*([0-9]{1,12})[ \t,xX]+([0-9]{1,12})")
 _ROW = re.compile(r"[#.Ss \t]+")
+_LOOKS_LIKE_ROW = re.compile(r"\s*[#.Ss].*[#.]|.*[#.]{2}.*")
 
 
 class Trail(NamedTuple):
@@ -40,8 +41,8 @@ def read_trail(path: Path) -> Trail:
     if not rows:
         raise GplangError(f"{path}: this is no trail: it has no rows of # and .")
     sized = bool(headers) and headers[0] < rows[0]
-    first = headers[0] + 1 if sized else rows[0]
-    last = max(row for row, line in enumerate(drawing.lines) if row in rows[-1:] or "#." in line)
+    first, last = drawing.extent(_ROW, _LOOKS_LIKE_ROW)
+    first = headers[0] + 1 if sized else first
     body = replace(drawing, lines=drawing.lines[first : last + 1], first_line=first)
     text = body.characters(GRID_SIDE, GRID_SIDE)
     body.refuse(~among(text, "#.S "), "{} is not part of a trail; use # . or S")

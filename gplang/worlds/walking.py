@@ -1,5 +1,6 @@
 """What the maze and route worlds share: their mazes, and a walker with three commands."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Annotated, Any, Final, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, StringConstraints
+from pydantic import BeforeValidator, Field
 
 from gplang.language import limits
 from gplang.language.errors import GplangError
@@ -18,7 +19,15 @@ from gplang.worlds.mazes import generators
 from gplang.worlds.mazes.files import read_maze
 from gplang.worlds.mazes.grid import UNREACHED, Cell, Mask, Maze, Sides, stride
 
-Place = Annotated[str, StringConstraints(pattern=r"^\s*[0-9]{1,9}\s*,\s*[0-9]{1,9}\s*$")]
+
+def _as_place(text: object) -> object:
+    text = ",".join(map(str, text)) if isinstance(text, list | tuple) else text
+    if not re.fullmatch(r"\s*[0-9]{1,9}\s*,\s*[0-9]{1,9}\s*", str(text)):
+        raise ValueError("write it as column,row, counting from 0,0 at the top left")
+    return text
+
+
+Place = Annotated[str, BeforeValidator(_as_place)]
 
 
 class MazeOptions(Options):

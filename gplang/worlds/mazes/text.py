@@ -18,26 +18,9 @@ _LOOKS_LIKE_POSTS = re.compile(r"\s*(?:[oO+.][- oO+.]{3}[oO+.].*|\|.*)")
 _LOOKS_LIKE_BLOCKS = re.compile(r"\s*\S*##\S*|\s*#.*#")
 
 
-def _extent(drawing: Drawing, exact: re.Pattern[str], alike: re.Pattern[str]) -> Drawing:
-    """The rows of the maze, with any mistyped ones at its edges, which must not pass for notes."""
-    rows = drawing.matching(exact)
-    first, last = rows[0], rows[-1]
-    width = max(len(drawing.lines[row]) for row in rows)
-
-    def belongs(row: int) -> bool:
-        line = drawing.lines[row] if 0 <= row < len(drawing.lines) else ""
-        return bool(alike.fullmatch(line)) and not (len(line) != width and re.search(r"\w\w", line))
-
-    while belongs(first - 1):
-        first -= 1
-    while belongs(last + 1):
-        last += 1
-    return drawing.rows(first, last)
-
-
 def read_blocks(drawing: Drawing) -> Maze:
     """`#` is a wall; a space, `.` or `+` is open; `S` is the start; `G` or `E` is a goal."""
-    drawing = _extent(drawing, BLOCK_ROW, _LOOKS_LIKE_BLOCKS)
+    drawing = drawing.rows(*drawing.extent(BLOCK_ROW, _LOOKS_LIKE_BLOCKS))
     if "" in drawing.lines:
         cause = "a blank line splits the maze; write a row of open cells with dots"
         raise drawing.fault(drawing.lines.index(""), 0, cause)
@@ -50,7 +33,7 @@ def read_blocks(drawing: Drawing) -> Maze:
 
 def read_micromouse(drawing: Drawing) -> Maze:
     """Posts `o` or `+`, walls `---` and `|`, `S` and `G` in cells or else the contest's rule."""
-    drawing = _extent(drawing, POST_ROW, _LOOKS_LIKE_POSTS)
+    drawing = drawing.rows(*drawing.extent(POST_ROW, _LOOKS_LIKE_POSTS))
     text = drawing.characters(4 * GRID_SIDE + 1, 2 * GRID_SIDE + 1)
     rows, columns = text.shape
     if rows % 2 == 0 or rows < 3:

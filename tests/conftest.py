@@ -1,0 +1,15 @@
+import os
+
+# Compiled code checks every index here, in the built-in worlds and the engine too.
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

@@ -1,0 +1,2 @@
+; error at 2:1: if is written (if condition then else)
+if

@@ -1,0 +1,2 @@
+; error at 2:1: a call starts with a name
+()

@@ -1,0 +1,3 @@
+; error at 2:1: a comment starts with ;
+# walk
+hop

@@ -1,0 +1,2 @@
+; error at 2:6: only a var can be set
+(set place 1)

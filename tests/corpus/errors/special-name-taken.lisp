@@ -1,0 +1,3 @@
+; error at 2:10: the name IF is taken
+(define (IF) hop)
+hop

@@ -1,0 +1,2 @@
+; error at 2:4: this ) closes nothing
+hop)

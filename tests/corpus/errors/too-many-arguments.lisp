@@ -1,0 +1,2 @@
+; error at 2:1: commands in a row go in [square brackets]
+(hop hop)

@@ -1,0 +1,2 @@
+; error at 2:6: this |name| is empty, or not closed
+(say |Body mass)

@@ -1,0 +1,3 @@
+; says: 2
+(define (double n) (+ n n))
+(say (double roll))

@@ -1,0 +1,3 @@
+; says: 1
+; ends: done
+[(say 1) stop (say 2)]

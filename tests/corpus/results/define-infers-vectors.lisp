@@ -1,0 +1,3 @@
+; says: 5
+(define (norm v) (Psqr (p. v v)))
+(say (norm #(3 4)))

@@ -1,0 +1,5 @@
+; says: 1
+; ends: stalled
+(say 1)
+(while true [])
+(say 2)

@@ -1,0 +1,3 @@
+; says: -1.5 70
+(say X)
+(say |body MASS|)

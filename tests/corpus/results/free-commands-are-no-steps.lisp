@@ -1,0 +1,3 @@
+; says:
+; ends: stalled
+(while true slide)

@@ -1,0 +1,3 @@
+; says: 2
+(if false (say 1))
+(if true (say 2))

@@ -1,0 +1,3 @@
+; says: 3 105
+(SAY (psqr 9))
+(Say BLUE)

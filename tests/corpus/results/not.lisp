@@ -1,0 +1,3 @@
+; says: 0 1
+(note (not true))
+(note (not (not true)))

@@ -1,0 +1,3 @@
+; says: 4
+(var |my (odd) name| 4)
+(say |my (odd) name|)

@@ -1,0 +1,3 @@
+; says: 1 2
+(note (or (< 0 roll) (< roll 0)))
+(say roll)

@@ -1,0 +1,4 @@
+; says:
+; ends: stalled
+(repeat 10000 [])
+(say 1)

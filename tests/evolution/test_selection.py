@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+
+from gplang.evolution.population import Population
+from gplang.evolution.selection import LEXICASE_POOL, Ballot, select, selection_of
+from gplang.evolution.settings import SearchSettings
+from gplang.machine.compiler import compiled
+from gplang.machine.genome import Genomes
+from gplang.machine.randomness import stream
+from gplang.machine.scoring import Scores
+
+INF = np.inf
+
+
+@compiled
+def _tally(rng, selection, ballot, counts):
+    for _ in range(40_000):
+        counts[select(rng, selection, ballot)] += 1
+
+
+def shares(errors, **settings):
+    errors = np.array(errors, float).reshape(len(errors), -1)
+    ones = np.ones(len(errors), np.int64)
+    scores = Scores(errors, errors == 0, np.zeros((*errors.shape, 0)))
+    population = Population.of(Genomes(ones, np.zeros(0), ones, ones), scores, 0)
+    ballot = Ballot(np.zeros(LEXICASE_POOL, np.int64), np.zeros(errors.shape[1], np.int64))
+    counts = np.zeros(len(errors))
+    _tally(stream(1), selection_of(population, SearchSettings(**settings)), ballot, counts)
+    return pytest.approx(counts / counts.sum(), abs=0.01)
+
+
+def test_roulette_is_in_proportion_to_fitness():
+    assert shares([0, 1, 3, INF], selection="roulette") == np.array([4, 2, 1, 0]) / 7
+
+
+def test_a_tournament_of_two_favours_by_rank():
+    assert shares([5, 1, 9], tournament=2) == np.array([3, 5, 1]) / 9
+
+
+def test_lexicase_picks_specialists_over_an_all_rounder():
+    errors = [[0, 9], [9, 0], [4, 4], *[[9, 9]] * 4]
+    assert shares(errors, selection="lexicase") == np.array([0.5, 0.5, 0, 0, 0, 0, 0])
+
+
+def test_lexicase_lets_near_misses_through():
+    errors = [[0], [0.5], [3], [4], [5]]  # the median absolute deviation is 2
+    assert shares(errors, selection="lexicase") == np.array([0.5, 0.5, 0, 0, 0])
+
+
+def test_lexicase_never_picks_a_program_with_any_error_that_is_not_finite():
+    assert shares([[0, INF], [5, 5]], selection="lexicase") == np.array([0, 1])
+
+
+@pytest.mark.parametrize("selection", ["tournament", "roulette", "lexicase"])
+def test_selection_goes_on_when_no_error_is_finite(selection):
+    assert shares([INF, INF], selection=selection) == np.array([0.5, 0.5])

@@ -1,0 +1,62 @@
+from gplang.evolution.search import Curriculum, Search
+from gplang.evolution.settings import SearchSettings
+from gplang.language.checker import check
+from gplang.language.errors import Source
+from gplang.language.printer import show
+from gplang.language.reader import read
+from gplang.machine.cases import generate_cases
+from gplang.machine.episode import Episode
+from gplang.machine.machine import Machine
+from gplang.machine.switch import Switch
+from gplang.machine.threads import Crew
+from gplang.runs.given import Given
+from gplang.runs.results import assess
+from gplang.runs.run import Run
+from gplang.runs.settings import set_up
+from gplang.worlds import load_world
+
+
+def switch_for(world, **options):
+    world = load_world(world) if isinstance(world, str) else world
+    return Switch(world, world.options(**options))
+
+
+def parse(text, switch):
+    return check(read(Source("test.lisp", text)), switch.vocabulary)
+
+
+def cases_of(switch):
+    return generate_cases(switch.world, switch.options)
+
+
+def result_of(text, switch, cases=None, **machine):
+    return assess(Machine(switch, **machine), parse(text, switch), cases or cases_of(switch))
+
+
+def episode_of(text, switch, case=None):
+    episode = Episode(switch, parse(text, switch), case or cases_of(switch).all[0])
+    episode.advance()
+    return episode
+
+
+def search_for(switch, seeds=(), threads=1, **settings):
+    settings = SearchSettings(**settings)
+    machine = Machine(switch, Crew(threads), skip_cycles=settings.short_cuts)
+    return Search(
+        machine, settings, Curriculum(cases_of(switch)), [parse(s, switch) for s in seeds]
+    )
+
+
+def run_for(threads=1, **settings):
+    return Run(set_up({key: Given(value, "a test") for key, value in settings.items()}), threads)
+
+
+def programs_of(search):
+    population = search.population
+    return [search.program(population, index) for index in range(len(population.errors))]
+
+
+def story_of(search):
+    """All that a run makes, but for how much of it had to be simulated."""
+    story = [(g.statistics._replace(simulated=0), show(search.program(g.best))) for g in search]
+    return story, list(map(show, programs_of(search))), search.population.scores.errors.tolist()

@@ -1,0 +1,120 @@
+import csv
+import json
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from rich.console import Console
+
+from gplang.runs import checkpoint
+from gplang.ui.progress import panel
+from gplang.ui.terminal import THEME
+from gplang.worlds.mazes.generators import generate
+from gplang.worlds.mazes.text import write_micromouse
+from tests.helpers import run_for
+
+SMALL = "evolve --seed 5 --population 60 --generations 4 --set size=8"
+
+
+@pytest.fixture
+def mazes():
+    for folder, seeds in (("train", range(20)), ("test", range(20, 24))):
+        Path(folder).mkdir()
+        for seed in seeds:
+            Path(folder, f"{seed}.txt").write_text(write_micromouse(generate("looped", 6, 6, seed)))
+
+
+def same_run(first, second):
+    return all(first[key] == second[key] for key in first.keys() - {"seconds", "out"})
+
+
+@pytest.mark.parametrize("world", ["--world maze", "--world route --set size=11", "--on train"])
+def test_the_champion_scores_exactly_what_was_reported(gplang, mazes, world):
+    evolved = gplang(f"{SMALL} {world} --set steps=300 --out r --json").json
+    again = gplang(f"run r/best.lisp --json {world if '--on' in world else ''}").json
+    assert (again["error"], again["fitness"]) == (evolved["error"], evolved["fitness"])
+    assert Path("r/best.lisp").read_text().endswith(evolved["program"])
+
+
+def test_json_has_the_promised_fields(gplang):
+    report = gplang(
+        "evolve --preset koza --population 50 --generations 2 --seed 1 --out r --json"
+    ).json
+    assert report.keys() >= {
+        "error",
+        "fitness",
+        "solved",
+        "size",
+        "program",
+        "mean_size",
+        "seconds",
+    }
+    expected = {"generations": 2, "evaluations": 150, "stopped": "generations", "test": None}
+    assert report.items() >= (expected | {"seed": 1, "out": "r"}).items()
+
+
+def test_test_cases_never_influence_a_run(gplang, mazes):
+    blind = gplang(f"{SMALL} --on train --json").json
+    tested = gplang(f"{SMALL} --on train --test test --json").json
+    assert tested["test"] == gplang(f"run {tested['out']}/best.lisp --on test --json").json
+    assert same_run(blind, tested | {"test": None})
+
+
+def test_a_moved_folder_repeats_its_run_even_one_that_the_clock_ended(gplang, mazes):
+    Path("seed.lisp").write_text("forward")
+    first = gplang(
+        "evolve --on train --from seed.lisp --population 30 --max-seconds 0.02 --out r --json"
+    ).json
+    Path("seed.lisp").unlink()
+    Path("r").rename("test/moved")
+    again = gplang("evolve test/moved/settings.toml --json").json
+    assert same_run(first, again | {"stopped": first["stopped"]})
+
+
+def test_a_run_folder_holds_the_whole_run(gplang):
+    out = gplang(f"{SMALL} --out r").out
+    assert all(
+        words in out for words in ("generation    4", "The champion", "unseen", "┌", "not seen")
+    )
+    assert "\x1b" not in out
+    history = list(csv.DictReader(Path("r/history.csv").read_text().splitlines()))
+    assert [row["generation"] for row in history] == list("01234")
+    bests = sorted(Path("r/generations").iterdir())
+    errors = [gplang(f"run {path} --json").json["error"] for path in bests]
+    assert len(errors) == 5
+    assert float(history[-1]["champion_error"]) in errors
+    assert len(checkpoint.load(Path("r/checkpoint.npz")).errors("population")) == 60
+
+
+def test_an_existing_run_is_never_overwritten(gplang):
+    gplang(f"{SMALL} --out r")
+    before = {path: path.read_bytes() for path in Path("r").rglob("*.*")}
+    done = gplang("evolve --world ant --out r")
+    assert (done.status, "r is in use" in done.err) == (2, True)
+    assert {path: path.read_bytes() for path in Path("r").rglob("*.*")} == before
+
+
+def test_ctrl_c_saves_the_run_and_exits_with_130():
+    line = "evolve --world ant --keep-going --generations 1000000 --out r --json"
+    with subprocess.Popen(
+        [sys.executable, "-m", "gplang", *line.split()], stdout=subprocess.PIPE, text=True
+    ) as process:
+        while not Path("r/generations/00002.lisp").exists() and process.poll() is None:
+            time.sleep(0.02)
+        process.send_signal(signal.SIGINT)
+        report = json.loads(process.communicate(timeout=120)[0])
+    assert (process.returncode, report["stopped"]) == (130, "interrupted")
+    assert checkpoint.load(Path("r/checkpoint.npz")).about["generation"] == report["generations"]
+    assert len(list(Path("r/generations").iterdir())) == report["generations"] + 1
+
+
+def test_the_live_panel_shows_the_champion_with_its_brackets():
+    Path("p.lisp").write_text("(world ant) [forward]")
+    run = run_for(**{"from": ["p.lisp"]}, population=1, generations=1, operators={"cloning": 1})
+    list(run.search)
+    console = Console(theme=THEME, record=True, width=100)
+    console.print(panel(run))
+    assert "[forward]" in console.export_text()
