@@ -20,7 +20,7 @@ from gplang.machine.threads import Crew, private
 
 _CHILDREN_PER_THREAD = 128
 """Fewer than this are not worth waking a thread for."""
-_FIRST_GUESS, _HEADROOM = 100, 4
+_FIRST_GUESS, _HEADROOM = 100, 8
 """Nodes a child, and how many times the need an arena holds. Pages never written cost nothing."""
 
 
@@ -70,7 +70,7 @@ class Breeder:
             ]
         if self._arenas[0].nodes is parents.nodes:
             self._arenas.reverse()
-        starts, sizes, origins = np.empty((3, count), np.int64)
+        starts, sizes, operators, origins, mates = np.empty((5, count), np.int64)
         known = np.empty(count, bool)
         needed = count * _FIRST_GUESS
         while True:
@@ -78,7 +78,9 @@ class Breeder:
                 self._arenas[0] = self._arena(_HEADROOM * needed)
             children = Genomes(*self._arenas[0], starts, sizes)
             counters = private(1, np.int64), private(1, np.int64)
-            brood = Brood(seed, parents, kept, children, origins, known, inherit, *counters)
+            brood = Brood(
+                seed, parents, kept, children, operators, origins, mates, known, inherit, *counters
+            )
             shift = partial(self._shift, brood, selection)
             self._crew.run(shift, 1 + count // _CHILDREN_PER_THREAD)
             needed = int(brood.claimed_nodes[0])

@@ -19,10 +19,12 @@ from gplang.evolution.splicing import (
     splice,
 )
 from gplang.machine.compiler import compiled
-from gplang.machine.genome import Genome, Genomes, Ints, genome_at
+from gplang.machine.genome import Genome, Genomes, Ints, fetch_ahead, genome_at
 from gplang.machine.randomness import below, branch, uniform, weighted
 from gplang.machine.threads import claim
 
+_GROWN = -1
+"""In place of an operator, for generation 0."""
 _BATCH = 32
 _BATCHES_PER_SHIFT = 256
 
@@ -35,10 +37,12 @@ class Brood(NamedTuple):
     kept: Ints
     """The parents that the first children are copies of."""
     children: Genomes
+    operators: Ints
     origins: Ints
     """Each child's first parent."""
+    mates: Ints
     known: NDArray[np.bool_]
-    """Whether the child's scores are sure to be that parent's."""
+    """Whether the child's scores are sure to be its first parent's."""
     inherit: bool
     """Whether scores may be inherited at all."""
     claimed_children: Ints
@@ -62,19 +66,39 @@ def breed(brood: Brood, shop: Workshop, selection: Selection, ballot: Ballot, ra
     """Make some children, and tell whether all are made. With none to select from, grow them."""
     for _ in range(_BATCHES_PER_SHIFT):
         first = claim(brood.claimed_children, _BATCH)
-        for child in range(first, min(first + _BATCH, len(brood.origins))):
-            branch(shop.bench.rng, brood.seed, child)
-            if child < len(brood.kept):
-                origin = int(brood.kept[child])
-                edit = no_edit(genome_at(brood.parents, origin))
-            elif len(selection.ranks):
-                origin, edit = _conceive(brood.parents, shop, selection, ballot)
+        end = min(first + _BATCH, len(brood.origins))
+        # Parents are chosen first, so that each child's are fetched while the last is made.
+        for child in range(first, end):
+            branch(shop.bench.rng, brood.seed, 2 * child)
+            _choose_parents(brood, shop, selection, ballot, child)
+        for child in range(first, end):
+            branch(shop.bench.rng, brood.seed, 2 * child + 1)
+            fetch_ahead(brood.parents, brood.origins[min(child + 1, end - 1)])
+            fetch_ahead(brood.parents, brood.mates[min(child + 1, end - 1)])
+            parent = genome_at(brood.parents, brood.origins[child])
+            if brood.operators[child] == _GROWN:
+                edit = _new_body(shop, ramp, parent)
             else:
-                origin, edit = 0, _new_body(shop, ramp, genome_at(brood.parents, 0))
-            _deliver(brood, child, origin, edit)
-        if first + _BATCH >= len(brood.origins):
+                mate = genome_at(brood.parents, brood.mates[child])
+                edit = _vary(shop, brood.operators[child], parent, mate)
+            _deliver(brood, child, parent, edit)
+        if end == len(brood.origins):
             return True
     return False
+
+
+def _choose_parents(
+    brood: Brood, shop: Workshop, selection: Selection, ballot: Ballot, child: int
+) -> None:
+    operator, origin = _GROWN, 0
+    if child < len(brood.kept):
+        operator, origin = Operator.CLONING.value, brood.kept[child]
+    elif len(selection.ranks):
+        operator = weighted(shop.bench.rng, shop.variation.running_rates)
+        origin = select(shop.bench.rng, selection, ballot)
+    brood.operators[child], brood.origins[child], brood.mates[child] = operator, origin, origin
+    if operator == Operator.CROSSOVER:
+        brood.mates[child] = select(shop.bench.rng, selection, ballot)
 
 
 def _new_body(shop: Workshop, ramp: Ramp, parent: Genome) -> Edit:
@@ -93,30 +117,20 @@ def _new_body(shop: Workshop, ramp: Ramp, parent: Genome) -> Edit:
     return Edit(ramp.body_start, ramp.body_start, len(parent.nodes), seal(shop.bench), 0)
 
 
-def _conceive(
-    parents: Genomes, shop: Workshop, selection: Selection, ballot: Ballot
-) -> tuple[int, Edit]:
-    """A child's first parent, and how it is to differ."""
-    rng, variation = shop.bench.rng, shop.variation
-    operator = weighted(rng, variation.running_rates)
-    origin = other = select(rng, selection, ballot)
-    if operator == Operator.CROSSOVER:
-        other = select(rng, selection, ballot)
-    parent, mate = genome_at(parents, origin), genome_at(parents, other)
+def _vary(shop: Workshop, operator: int, parent: Genome, mate: Genome) -> Edit:
+    variation = shop.variation
     for _ in range(0 if operator == Operator.CLONING else variation.attempts):
         edit = propose(shop, operator, parent, mate)
         if is_within(parent, edit, variation.max_size, variation.max_depth):
             if not changes_nothing(parent, edit):
-                return origin, edit
-    return origin, no_edit(parent)
+                return edit
+    return no_edit(parent)
 
 
-def _deliver(brood: Brood, child: int, origin: int, edit: Edit) -> None:
-    parent, children = genome_at(brood.parents, origin), brood.children
-    size = size_after(parent, edit)
+def _deliver(brood: Brood, child: int, parent: Genome, edit: Edit) -> None:
+    children, size = brood.children, size_after(parent, edit)
     start = claim(brood.claimed_nodes, size)
-    known = brood.inherit and is_unseen(parent, edit)
     children.starts[child], children.sizes[child] = start, size
-    brood.origins[child], brood.known[child] = origin, known
+    brood.known[child] = brood.inherit and is_unseen(parent, edit)
     if start + size <= len(children.nodes):
-        splice(genome_at(children, child), parent, edit, known)
+        splice(genome_at(children, child), parent, edit, brood.known[child])

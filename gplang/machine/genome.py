@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gplang.machine.compiler import compiled
+from gplang.machine.hints import prefetch
 
 Ints: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
@@ -74,6 +75,13 @@ def genome_at(genomes: Genomes, index: int) -> Genome:
     start = genomes.starts[index]
     end = start + genomes.sizes[index]
     return Genome(genomes.nodes[start:end], genomes.values[start:end])
+
+
+def fetch_ahead(genomes: Genomes, index: int) -> None:
+    """Start bringing a genome into the cache. Walking a tree would wait for it line by line."""
+    start = genomes.starts[index]
+    for node in range(start, start + min(genomes.sizes[index], 512), 8):
+        prefetch(genomes.nodes, node)
 
 
 def _laid_out(nodes: Ints, values: Floats, sizes: Ints) -> Genomes:

@@ -51,8 +51,6 @@ class Ending(IntEnum):
 
 INSTRUCTION = records(
     op=np.uint32,
-    yes=np.uint32,  # the next instruction
-    no=np.uint32,  # the next if a condition is false
     args=np.uint32,  # the slot of the first argument; the rest follow it
     out=np.uint32,  # the slot of the result
     operand=np.uint32,
@@ -74,6 +72,10 @@ class Code(NamedTuple):
     """One program's instructions, and its place in them."""
 
     instructions: NDArray[Any]
+    yes: NDArray[np.uint32]
+    no: NDArray[np.uint32]
+    """The instruction after each, and after a condition that is false. Each instruction waits on
+    this one load, and an array of its own saves that load two cycles of address arithmetic."""
     memory: Floats
     """The variables, an earlier copy of them, 0 and 1, then every argument's own slot."""
     roots: Ints
@@ -81,14 +83,11 @@ class Code(NamedTuple):
     registers: NDArray[Any]
 
 
-def rarely(condition: bool) -> bool:
-    """The condition. Compiled, it also tells LLVM to keep its registers for the other path."""
-    return condition
-
-
 def new_code(trees: int) -> Code:
     return Code(
         private(1024, INSTRUCTION),
+        private(1024, np.uint32),
+        private(1024, np.uint32),
         private(1024, np.float64),
         private(trees, np.int64),
         private(1, REGISTERS),
@@ -97,7 +96,7 @@ def new_code(trees: int) -> Code:
 
 def roomier(code: Code) -> Code:
     """The same code with twice the room."""
-    instructions, memory = (private(2 * len(old), old.dtype) for old in code[:2])
-    instructions[: len(code.instructions)] = code.instructions
-    memory[: len(code.memory)] = code.memory
-    return code._replace(instructions=instructions, memory=memory)
+    arrays = [private(2 * len(old), old.dtype) for old in code[:4]]
+    for new, old in zip(arrays, code, strict=False):
+        new[: len(old)] = old
+    return Code._make([*arrays, code.roots, code.registers])

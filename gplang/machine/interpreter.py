@@ -4,7 +4,8 @@ import math
 
 from gplang.language.limits import IDLE_TURNS, NODES
 from gplang.machine.agent import Agent
-from gplang.machine.instructions import Code, Ending, Op, Outcome, rarely
+from gplang.machine.hints import rarely
+from gplang.machine.instructions import Code, Ending, Op, Outcome
 from gplang.machine.lowering import Unit, lower
 from gplang.machine.sockets import apply, situation
 
@@ -25,7 +26,7 @@ def advance(
 
     Gives the reason, and the fuel that is left.
     """
-    instructions, memory = unit.code.instructions, unit.code.memory
+    instructions, yes, no, memory, _, _ = unit.code
     registers = unit.code.registers[0]
     pc, until = registers.pc, min(until, agent.limit)
     if agent.done or agent.steps >= until:
@@ -43,16 +44,16 @@ def advance(
         fuel -= 1
         outcome = apply(agent, at, memory)
         if outcome == Outcome.ACTED:
-            pc = at.yes
+            pc = yes[pc]
             if agent.done or agent.steps >= until:
                 ending = _interruption(agent)
                 break
         elif outcome == Outcome.YES:
-            pc = at.yes
+            pc = yes[pc]
         elif outcome == Outcome.NO:
-            pc = at.no
+            pc = no[pc]
         elif at.op == Op.PASS or at.op == Op.TURN:
-            pc = at.yes
+            pc = yes[pc]
             registers.idle = registers.idle + 1 if agent.steps == registers.steps_at_turn else 0
             if registers.idle >= IDLE_TURNS:
                 ending = Ending.STALLED
@@ -68,14 +69,14 @@ def advance(
         elif at.op == Op.COPY:
             for i in range(at.operand):
                 memory[at.out + i] = memory[at.args + i]
-            pc = at.yes
+            pc = yes[pc]
         elif at.op == Op.TEST:
-            pc = at.yes if memory[at.args] != 0 else at.no
+            pc = yes[pc] if memory[at.args] != 0 else no[pc]
         elif at.op == Op.COUNT_DOWN:
-            pc = at.yes if memory[at.args] >= 1 else at.no
+            pc = yes[pc] if memory[at.args] >= 1 else no[pc]
             memory[at.args] -= 1
         elif at.op == Op.JUMP:
-            pc = at.yes
+            pc = yes[pc]
         else:
             ending = Ending.FINISHED
             break

@@ -70,7 +70,8 @@ def lower(unit: Unit, pc: int) -> bool:
     """Turn a pending instruction into one that can run, unless that needs more room."""
     at = unit.code.instructions[pc]
     while at.op == Op.PENDING:
-        task = _Task(pc, int(at.node), int(at.frame), int(at.out), int(at.yes), int(at.no))
+        yes, no = int(unit.code.yes[pc]), int(unit.code.no[pc])
+        task = _Task(pc, int(at.node), int(at.frame), int(at.out), yes, no)
         size = size_of(int(unit.genome.nodes[task.node]))
         if not _has_room(unit, size, int(_symbol(unit, task.node).room)):
             return False
@@ -231,7 +232,7 @@ def _evaluate(unit: Unit, task: _Task) -> int:
 def _pend(unit: Unit, task: _Task) -> None:
     at = unit.code.instructions[task.pc]
     at.op, at.node, at.frame = Op.PENDING.value, task.node, task.frame
-    at.out, at.yes, at.no = task.out, task.yes, task.no
+    at.out, unit.code.yes[task.pc], unit.code.no[task.pc] = task.out, task.yes, task.no
 
 
 def _emit(unit: Unit, task: _Task, op: int, args: int, operand: int) -> None:

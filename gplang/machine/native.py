@@ -1,4 +1,4 @@
-"""What plain Python cannot say to Numba: an agent that lives in registers, and an atomic add.
+"""What plain Python cannot say to Numba: an agent that lives in registers, and a few instructions.
 
 An agent is a row of 8-byte words on the stack. Everything that touches it is inlined, so LLVM
 keeps its fields in registers, and a world writes `agent.x += 1` as it would in Python.
@@ -19,7 +19,7 @@ from numba.extending import intrinsic, models, register_model
 from numba.np.arrayobj import populate_array
 
 from gplang.machine import agent as plain
-from gplang.machine import instructions, threads
+from gplang.machine import hints, threads
 from gplang.machine.agent import Layout, Slot
 from gplang.machine.linking import Bindings
 
@@ -126,6 +126,19 @@ def _rarely(_: Any, condition: Any) -> Any:
     return types.boolean(types.boolean), generate
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
+    def generate(*call: Any) -> None:
+        _, builder, _, arguments = call
+        address = builder.bitcast(builder.gep(_data(call, 0), [arguments[1]]), cgutils.voidptr_t)
+        signature = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        prefetch = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+        to_read, keep_close, as_data = map(cgutils.int32_t, (0, 3, 1))
+        builder.call(prefetch, [address, to_read, keep_close, as_data])
+
+    return types.none(array, types.int64), generate
+
+
 @cache
 def twins(layout: Layout) -> Bindings:
     """What compiled code calls in place of the plain functions of the same names."""
@@ -174,7 +187,8 @@ def twins(layout: Layout) -> Bindings:
         plain.take_up: intrinsic(take_up),
         plain.put_down: intrinsic(put_down),
         threads.claim: _claim,
-        instructions.rarely: _rarely,
+        hints.rarely: _rarely,
+        hints.prefetch: _prefetch,
     }
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gplang.machine.agent import Agent, put_down, restart, take_up
 from gplang.machine.codec import Rules
-from gplang.machine.genome import Floats, Genomes, Ints, genome_at, records
+from gplang.machine.genome import Floats, Genomes, Ints, fetch_ahead, genome_at, records
 from gplang.machine.instructions import Code, Ending
 from gplang.machine.interpreter import advance, rewind
 from gplang.machine.lowering import Unit, begin
@@ -97,9 +97,11 @@ def _claim_piece(job: Job, desk: Desk) -> bool:
     if piece >= len(job.todo) * job.stretches:
         return False
     cursor, cases = desk.cursor[0], len(job.starts)
-    cursor.program, cursor.case, cursor.last_case = job.todo[piece // job.stretches], 0, cases
-    if job.stretches > 1:
-        stretch = piece % job.stretches
+    if job.stretches == 1:
+        cursor.program, cursor.case, cursor.last_case = job.todo[piece], 0, cases
+        fetch_ahead(job.genomes, job.todo[min(piece + 1, len(job.todo) - 1)])
+    else:
+        cursor.program, stretch = job.todo[piece // job.stretches], piece % job.stretches
         cursor.case = cases * stretch // job.stretches
         cursor.last_case = cases * (stretch + 1) // job.stretches
     cursor.begun = False

@@ -1,0 +1,118 @@
+"""python -m benchmarks.speed [koza] [threads] [memory] [starts]"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from statistics import mean, median
+
+import numpy as np
+
+from benchmarks.common import finished_run, new_run, print_table
+from gplang.machine.genome import symbol_of, take
+
+ROUNDS = 10
+"""Each round runs DEAP once and gplang several times, so both meet the same state of the machine."""
+RUNS_PER_ROUND = 10
+
+
+def timed(threads: int = 1, **settings: object) -> float:
+    """A whole run: reading settings, making cases, the search and its statistics."""
+    started = time.perf_counter()
+    finished_run(threads, **settings)
+    return time.perf_counter() - started
+
+
+def as_peers_count(**settings: object) -> tuple[float, bool]:
+    """Mean size with an `if` and its condition as one node, and whether the run solved the trail."""
+    search, nodes = new_run(**settings).search, 0
+    for _ in search:
+        genomes = take(search.population.genomes, np.arange(search.settings.population))
+        nodes += int((~search.codec.rules.symbols["is_bool"][symbol_of(genomes.nodes)]).sum())
+    return nodes / search.evaluations, bool(search.champion.errors[0] == 0)
+
+
+def koza() -> None:
+    from benchmarks import deap_ant
+
+    variants = {
+        "gplang": ({}, RUNS_PER_ROUND),
+        "gplang, no short cuts": ({"short_cuts": False}, RUNS_PER_ROUND),
+        "gplang, population 10,000": ({"population": 10_000}, 2),
+    }
+    timed(preset="koza")
+    trials = defaultdict(list)
+    for round_ in range(ROUNDS):
+        trials["DEAP"].append((*deap_ant.trial(round_), 1000))
+        for name, (changes, runs) in variants.items():
+            for seed in range(round_ * runs, (round_ + 1) * runs):
+                settings = {"preset": "koza", "seed": seed, **changes}
+                population = changes.get("population", 1000)
+                trials[name].append((timed(**settings), *as_peers_count(**settings), population))
+
+    def rows() -> Iterator[tuple[str, ...]]:
+        yardstick = mean(trial[0] for trial in trials["DEAP"]) / 1000
+        for name, runs in trials.items():
+            seconds, size, solved, population = map(mean, zip(*runs, strict=True))
+            ratio = f"{yardstick / (seconds / population):.0f}"
+            yield name, str(len(runs)), f"{seconds:.3g}", f"{size:.0f}", f"{solved:.0%}", ratio
+
+    print_table(("", "runs", "seconds a run", "mean size", "solved", "times DEAP"), rows())
+
+
+def threads() -> None:
+    timed(generations=1)
+    pairs = [(timed(1, seed=seed), timed(2, seed=seed)) for seed in range(3)]
+    one, two = map(mean, zip(*pairs, strict=True))
+    row = "default maze run", f"{one:.1f} s", f"{two:.1f} s", f"{one / two:.2f}"
+    print_table(("", "one thread", "two threads", "ratio"), [row])
+
+
+def command(line: str, **environment: str) -> tuple[float, float]:
+    """The seconds and peak megabytes of a gplang command, run in an empty folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        started = time.perf_counter()
+        arguments = [sys.executable, "-m", "gplang", *line.split()]
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        process = subprocess.Popen(arguments, cwd=folder, env=os.environ | environment, **quiet)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        if process.returncode:
+            sys.exit(f"gplang {line} failed")
+        return time.perf_counter() - started, usage.ru_maxrss / 1024
+
+
+def memory() -> None:
+    lines = [
+        "evolve --preset koza --population 100000 --seed 1",
+        "evolve --population 100000 --generations 2 --seed 1",
+    ]
+    command("evolve --preset koza"), command("evolve --generations 1")
+    measured = ((line, *command(line)) for line in lines)
+    rows = (
+        (f"`gplang {line}`", f"{seconds:.1f}", f"{peak:.0f}") for line, seconds, peak in measured
+    )
+    print_table(("command", "seconds", "peak MB"), rows)
+
+
+def starts() -> None:
+    def rows() -> Iterator[tuple[str, ...]]:
+        for line in (
+            "--help",
+            "check right-hand.lisp",
+            "run right-hand.lisp",
+            "evolve --generations 0",
+        ):
+            with tempfile.TemporaryDirectory() as cache:
+                cold, *warm = (command(line, NUMBA_CACHE_DIR=cache)[0] for _ in range(6))
+            yield f"`gplang {line}`", f"{cold:.2f}", f"{median(warm):.2f}"
+
+    print_table(("command", "first start, s", "later starts, s"), rows())
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (koza, threads, memory, starts)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()
