@@ -15,7 +15,7 @@ from benchmarks.common import finished_run, new_run, print_table
 from gplang.machine.genome import symbol_of, take
 
 ROUNDS = 10
-"""Each round runs DEAP once and gplang several times, so both meet the same state of the machine."""
+"""Each round runs DEAP once and gplang several times, so a busy machine slows both alike."""
 RUNS_PER_ROUND = 10
 
 
@@ -27,7 +27,7 @@ def timed(threads: int = 1, **settings: object) -> float:
 
 
 def as_peers_count(**settings: object) -> tuple[float, bool]:
-    """Mean size with an `if` and its condition as one node, and whether the run solved the trail."""
+    """Mean size with an `if` and its condition as one node, and whether the run succeeded."""
     search, nodes = new_run(**settings).search, 0
     for _ in search:
         genomes = take(search.population.genomes, np.arange(search.settings.population))

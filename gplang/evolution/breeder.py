@@ -9,9 +9,9 @@ from gplang.evolution.breeding import Brood, Ramp, breed
 from gplang.evolution.grammar import body_sort, build_grammar
 from gplang.evolution.growing import new_bench
 from gplang.evolution.ingredients import ingredients
-from gplang.evolution.operators import Workshop, variation_of
 from gplang.evolution.selection import LEXICASE_POOL, Ballot, Selection, by_tournament
 from gplang.evolution.settings import SearchSettings
+from gplang.evolution.workshop import Workshop, variation_of
 from gplang.language.tree import Program
 from gplang.machine.codec import Codec
 from gplang.machine.genome import Genome, Genomes, Ints, together
@@ -27,8 +27,8 @@ _FIRST_GUESS, _HEADROOM = 100, 8
 class Breeder:
     """Grows and varies the programs of one run.
 
-    Children go into whichever of two arenas their parents are not in, so a generation's genomes
-    stay valid only while they are the parents. `take` copies those that must last.
+    Children go into two arenas in turn, so only the brood last accepted stays valid. `take`
+    copies the genomes that must last longer.
     """
 
     def __init__(
@@ -53,10 +53,10 @@ class Breeder:
         sort = body_sort(grammar, self.codec)
         self._ramp = Ramp(sort, *settings.first_depth, float(settings.full_trees), body_start)
 
-    def found(self, seed: int) -> Brood:
-        """Generation 0: the seed programs, then random ones."""
-        nobody = by_tournament(np.zeros(0), 0)
-        return self.breed(seed, self._seeds, nobody, np.arange(self._seed_count), inherit=False)
+    def found(self, seed: int, *, with_seeds: bool) -> Brood:
+        """A generation of random programs, perhaps after the seed programs."""
+        nobody, kept = by_tournament(np.zeros(0), 0), np.arange(self._seed_count * with_seeds)
+        return self.breed(seed, self._seeds, nobody, kept, inherit=False)
 
     def breed(
         self, seed: int, parents: Genomes, selection: Selection, kept: Ints, *, inherit: bool
@@ -68,8 +68,6 @@ class Breeder:
                 Ballot(private(LEXICASE_POOL, np.int64), private(cases, np.int64))
                 for _ in self._shops
             ]
-        if self._arenas[0].nodes is parents.nodes:
-            self._arenas.reverse()
         starts, sizes, operators, origins, mates = np.empty((5, count), np.int64)
         known = np.empty(count, bool)
         needed = count * _FIRST_GUESS
@@ -86,6 +84,10 @@ class Breeder:
             needed = int(brood.claimed_nodes[0])
             if needed <= len(children.nodes):
                 return brood
+
+    def accept(self) -> None:
+        """Keep the latest brood, and let the next overwrite the one before it."""
+        self._arenas.reverse()
 
     def _shift(self, brood: Brood, selection: Selection, thread: int) -> bool:
         return breed(brood, self._shops[thread], selection, self._ballots[thread], self._ramp)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from gplang.evolution.grammar import at_depth
 from gplang.evolution.growing import Room, grow, seal
-from gplang.evolution.operators import Operator, Workshop, propose
+from gplang.evolution.operators import propose
 from gplang.evolution.selection import Ballot, Selection, select
 from gplang.evolution.splicing import (
     Edit,
@@ -18,6 +18,7 @@ from gplang.evolution.splicing import (
     size_after,
     splice,
 )
+from gplang.evolution.workshop import Operator, Workshop
 from gplang.machine.compiler import compiled
 from gplang.machine.genome import Genome, Genomes, Ints, fetch_ahead, genome_at
 from gplang.machine.randomness import below, branch, uniform, weighted

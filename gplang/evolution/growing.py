@@ -34,7 +34,7 @@ class Room(NamedTuple):
 
 
 def new_bench(max_size: int, has_numbers: bool) -> Bench:
-    size = max_size + 2  # an operator may write a node or two before it knows that they fit
+    size = max_size + 4  # an operator may write a node or two before it knows that they fit
     patch = Genome(private(size, np.int64), private(size * has_numbers, np.float64))
     return Bench(private(1, np.uint64), patch, private(1, np.int64), private(size, HOLE))
 

@@ -62,3 +62,14 @@ def root_of(nodes: Ints, tree: int) -> int:
     for _ in range(tree):
         root = after(nodes, root)
     return root
+
+
+def parent_of(nodes: Ints, node: int) -> int:
+    """The node's parent, or NONE for a root."""
+    parent, visited = NONE, 0
+    while visited != node:
+        if after(nodes, visited) > node:
+            parent, visited = visited, visited + 1
+        else:
+            visited = after(nodes, visited)
+    return parent

@@ -27,7 +27,7 @@ class Population(NamedTuple):
             return np.zeros(0, np.int64)
         if count == 1:
             contenders = (self.ranks == self.ranks.min()).nonzero()[0]
-            return contenders[self.genomes.sizes[contenders].argmin(keepdims=True)]
+            return np.array([contenders[self.genomes.sizes[contenders].argmin()]])
         last = min(count, len(self.ranks)) - 1
         contenders = np.flatnonzero(self.ranks <= np.partition(self.ranks, last)[last])
         order = np.lexsort((self.genomes.sizes[contenders], self.ranks[contenders]))

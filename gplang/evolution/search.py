@@ -7,9 +7,10 @@ import numpy as np
 
 from gplang.evolution.breeder import Breeder
 from gplang.evolution.breeding import Brood
+from gplang.evolution.front import Front, undominated
+from gplang.evolution.methods import Parents, new_method
 from gplang.evolution.population import Population
 from gplang.evolution.seeds import aligned
-from gplang.evolution.selection import selection_of
 from gplang.evolution.settings import SearchSettings
 from gplang.evolution.twins import first_twins
 from gplang.language.tree import Program
@@ -18,6 +19,9 @@ from gplang.machine.compiler import working_time
 from gplang.machine.genome import genome_at
 from gplang.machine.machine import Machine
 from gplang.machine.randomness import derive
+
+_FRONT_EVERY = 10
+"""With a sample, how often its own front is tried on the fixed cases, which is costly."""
 
 
 class Curriculum(NamedTuple):
@@ -72,6 +76,10 @@ class Search:
         self.machine, self.settings, self.curriculum = machine, settings, curriculum
         self._breeder = Breeder(machine.switch, settings, aligned(seeds, settings), machine.crew)
         self.codec = self._breeder.codec
+        self.method, self.front = new_method(settings, machine.switch), Front()
+        self.has_fresh_cases = bool(curriculum.draw) and not self.method.uses_behaviour
+        """Behaviours can be compared only on the same cases, so those methods keep one sample."""
+        self._record, self._last_progress = np.inf, 0
         self.history: list[Statistics] = []
         self.seconds = 0.0
         """Spent growing, scoring and breeding."""
@@ -103,35 +111,51 @@ class Search:
 
     def step(self) -> Generation:
         """Make and score one generation. If it is interrupted, the search stays as it was."""
-        started, number = working_time(), len(self.history)
-        fixed, draw = self.curriculum
-        cases = draw(derive(self.settings.seed, "cases", number)) if draw else fixed
-        population, simulated = self._score(self._breed(number), cases)
-        best = self._best_of(population)
+        started, number, settings = working_time(), len(self.history), self.settings
+        stale = number - self._last_progress > (settings.restart_after or np.inf)
+        method = new_method(settings, self.machine.switch) if stale else self.method
+        parents = method.parents()
+        brood, cases = self._breed(parents, number), self.sample(number)
+        if self.curriculum.draw:
+            cases = cases.shortened(settings.sample_steps)
+        population, simulated = self._score(brood, parents, cases)
+        finalists = self._finalists(population, number)
+        best = finalists.take(finalists.best(1))
         champion = best if not number or _beats(best, self.champion) else self.champion
         statistics = self._statistics(population, simulated, best, champion)
-        self.population, self.champion = population, champion
+
+        self._breeder.accept()
+        self.front.admit(finalists)
+        self.method, self.population, self.champion = method, population, champion
+        if method.learn(population, brood.origins) or stale or best.errors[0] < self._record:
+            self._last_progress = number
+        self._record = best.errors[0] if stale else min(self._record, best.errors[0])
         self.history.append(statistics)
         self.seconds += working_time() - started
         return Generation(statistics, best)
 
-    def _breed(self, number: int) -> Brood:
-        settings = self.settings
-        seed = derive(settings.seed, "generation", number)
-        if number == 0:
-            return self._breeder.found(seed)
-        parents = self.population
-        selection, elite = selection_of(parents, settings), parents.best(settings.elite)
-        inherit = settings.short_cuts and not self.curriculum.draw
-        return self._breeder.breed(seed, parents.genomes, selection, elite, inherit=inherit)
+    def sample(self, generation: int) -> Cases:
+        """The cases that a generation is trained on, with all their steps."""
+        fixed, draw = self.curriculum
+        number = generation if self.has_fresh_cases else 0
+        return draw(derive(self.settings.seed, "cases", number)) if draw else fixed
 
-    def _score(self, brood: Brood, cases: Cases) -> tuple[Population, int]:
+    def _breed(self, parents: Parents | None, number: int) -> Brood:
+        seed = derive(self.settings.seed, "generation", number)
+        if parents is None:
+            return self._breeder.found(seed, with_seeds=not number)
+        population, selection, kept = parents
+        inherit = self.settings.short_cuts and not self.has_fresh_cases
+        return self._breeder.breed(seed, population.genomes, selection, kept, inherit=inherit)
+
+    def _score(self, brood: Brood, parents: Parents | None, cases: Cases) -> tuple[Population, int]:
         """The scored generation, and how many of it had to be run."""
         children = brood.children
-        if brood.inherit:
-            scores = self.population.scores.take(brood.origins)
+        if parents and brood.inherit:
+            scores = parents.population.scores.take(brood.origins)
         else:
-            scores = self.machine.blank_scores(len(children.sizes), cases)
+            details = self.method.uses_behaviour
+            scores = self.machine.blank_scores(len(children.sizes), cases, details=details)
         unknown = np.flatnonzero(~brood.known)
         twins = first_twins(children, unknown) if self.settings.short_cuts else unknown
         todo = unknown[twins == unknown]
@@ -143,12 +167,16 @@ class Search:
                 array[copies] = array[originals]
         return Population.of(children, scores, self.settings.parsimony), len(todo)
 
-    def _best_of(self, population: Population) -> Population:
-        if self.curriculum.draw:
-            genomes = population.take(population.best(self.settings.finalists)).genomes
-            scores = self.machine.score(genomes, self.codec.rules, self.curriculum.fixed)
-            population = Population.of(genomes, scores, self.settings.parsimony)
-        return population.take(population.best(1))
+    def _finalists(self, population: Population, number: int) -> Population:
+        """Those of a generation that are known on the fixed cases."""
+        if not self.curriculum.draw:
+            return population
+        chosen = population.best(self.settings.finalists)
+        if number % _FRONT_EVERY == 0:
+            chosen = np.union1d(chosen, undominated(population.genomes.sizes, population.errors))
+        genomes = population.take(chosen).genomes
+        scores = self.machine.score(genomes, self.codec.rules, self.curriculum.fixed)
+        return Population.of(genomes, scores, self.settings.parsimony)
 
     def _statistics(
         self, population: Population, simulated: int, best: Population, champion: Population

@@ -53,7 +53,8 @@ def by_weight(weights: Floats) -> Selection:
 
 
 def selection_of(population: Population, settings: SearchSettings) -> Selection:
-    if settings.selection == "tournament":
+    """Curiosity needs an archive's counts of tries; without one, it is a tournament."""
+    if settings.selection in ("tournament", "curiosity"):
         return by_tournament(population.ranks, settings.tournament)
     if settings.selection == "roulette":
         return by_weight(1 / (1 + np.maximum(population.ranks, 0)))

@@ -33,6 +33,11 @@ class Operators(Model):
     subtree_mutation: Rate = Field(0, description="Grow a new subtree in place of one.")
     point_mutation: Rate = Field(0, description="Change one node, and keep its arguments.")
     constant_mutation: Rate = Field(0, description="Move one number a little.")
+    insertion: Rate = Field(0, description="Put new commands beside one.")
+    guarded_insertion: Rate = Field(0, description="The same, under a new condition.")
+    wrapping: Rate = Field(0, description="Make a subtree the argument of something new.")
+    hoisting: Rate = Field(0, description="Replace a subtree by a part of itself.")
+    deletion: Rate = Field(0, description="Take a command out of a block.")
 
     @model_validator(mode="after")
     def _some_rate(self) -> Self:
@@ -50,13 +55,23 @@ class SearchSettings(Model):
     max_seconds: float | None = Field(None, gt=0, description="Start no generation after this.")
     stop_when_solved: bool = Field(False, description="Stop once the champion solves every case.")
 
-    selection: Literal["tournament", "roulette", "lexicase"] = Field(
+    restart_after: int | None = Field(
+        None, ge=1, description="Start afresh after so many generations without progress."
+    )
+
+    method: Literal["gp", "map-elites", "novelty", "random"] = Field(
+        "gp", description="What parents are chosen from, and for."
+    )
+    selection: Literal["tournament", "roulette", "lexicase", "curiosity"] = Field(
         "tournament", description="How parents are chosen."
     )
     tournament: int = Field(7, ge=1, le=100_000, description="Programs in a tournament.")
     elite: int = Field(1, ge=0, description="The best so many are copied unchanged.")
     sample: int = Field(
         0, ge=0, le=limits.CASES, description="Fresh cases a generation; 0 keeps the fixed set."
+    )
+    sample_steps: float = Field(
+        1, gt=0, le=1, description="The share of its steps that a case in the sample is given."
     )
     finalists: int = Field(
         5, ge=1, description="With a sample, the best so many are tried on the fixed set."
@@ -69,6 +84,8 @@ class SearchSettings(Model):
         ),
         description="A table of rates.",
     )
+    aim: Share = Field(1, description="How often an operator acts only on code that ran.")
+    at_end: Share = Field(0.8, description="How often it acts at the end, if programs run once.")
     inner_points: Share = Field(0.9, description="How often crossover cuts above a leaf.")
     crossover_types: Annotated[tuple[TypeName, ...], Listed] = Field(
         ("command", "bool", "number", "vector"), description="The types that crossover may cut at."
@@ -100,6 +117,7 @@ class SearchSettings(Model):
     )
     decimals: int = Field(2, ge=0, le=15, description="Evolved numbers are rounded to so many.")
 
+    simplify: bool = Field(True, description="Rewrite and prune the champion.")
     short_cuts: bool = Field(
         True, description="Skip work whose result is known. Changes no result."
     )

@@ -2,7 +2,16 @@
 
 from typing import NamedTuple
 
-from gplang.machine.genome import DEPTH_UNIT, RAN, Genome, after, depth_of, has_run, size_of
+from gplang.machine.genome import (
+    DEPTH_UNIT,
+    RAN,
+    Genome,
+    after,
+    depth_of,
+    has_run,
+    part_of,
+    size_of,
+)
 
 
 class Edit(NamedTuple):
@@ -22,7 +31,7 @@ def replacing(parent: Genome, point: int, patch: Genome, deeper: int) -> Edit:
 
 
 def no_edit(parent: Genome) -> Edit:
-    return Edit(-1, 0, 0, Genome(parent.nodes[:0], parent.values[:0]), 0)
+    return Edit(-1, 0, 0, part_of(parent, 0, 0), 0)
 
 
 def size_after(parent: Genome, edit: Edit) -> int:

@@ -19,43 +19,48 @@ def core(*names: str, **traits: Any) -> Callable[[F], F]:
     return register
 
 
-@core("+", folds=True)
+@core("+", folds=True, laws=("(+ ?a 0) => ?a", "(+ 0 ?a) => ?a"))
 def add(a: float, b: float) -> float:
     """The sum."""
     return a + b
 
 
-@core("-", folds=True)
+@core("-", folds=True, laws=("(- ?a 0) => ?a",))
 def subtract(a: float, b: float) -> float:
     """The first less the rest."""
     return a - b
 
 
-@core("-")
+@core("-", laws=("(- (- ?a)) => ?a",))
 def negate(x: float) -> float:
     """The number with its sign changed."""
     return -x
 
 
-@core("*", folds=True)
+@core("*", folds=True, laws=("(* ?a 1) => ?a", "(* 1 ?a) => ?a"))
 def multiply(a: float, b: float) -> float:
     """The product."""
     return a * b
 
 
-@core("/", "%", folds=True)
+@core(
+    "/",
+    "%",
+    folds=True,
+    laws=("(% ?a 1) => ?a", "(/ ?a 1) => ?a", "(% ?a 0) => 1", "(/ ?a 0) => 1"),
+)
 def divide(a: float, b: float) -> float:
     """Protected division: 1 when the divisor is 0."""
     return a / b if b != 0 else 1.0
 
 
-@core("<")
+@core("<", laws=("(< ?a ?a) => false",))
 def less(a: float, b: float) -> bool:
     """Whether the first is less than the second."""
     return a < b
 
 
-@core(">")
+@core(">", laws=("(> ?a ?a) => false",))
 def greater(a: float, b: float) -> bool:
     """Whether the first is greater than the second."""
     return a > b
@@ -79,25 +84,25 @@ def equal(a: float, b: float) -> bool:
     return a == b
 
 
-@core("abs")
+@core("abs", laws=("(abs (abs ?a)) => (abs ?a)", "(abs (- ?a)) => (abs ?a)"))
 def magnitude(x: float) -> float:
     """The number without its sign."""
     return abs(x)
 
 
-@core("min", folds=True)
+@core("min", folds=True, laws=("(min ?a ?a) => ?a",))
 def least(a: float, b: float) -> float:
     """The least; NaN if any is NaN."""
     return a if a <= b or a != a else b
 
 
-@core("max", folds=True)
+@core("max", folds=True, laws=("(max ?a ?a) => ?a",))
 def greatest(a: float, b: float) -> float:
     """The greatest; NaN if any is NaN."""
     return a if a >= b or a != a else b
 
 
-@core("Psqr")
+@core("Psqr", laws=("(Psqr (abs ?a)) => (Psqr ?a)",))
 def protected_root(x: float) -> float:
     """The square root of |x|."""
     return math.sqrt(abs(x))
@@ -109,7 +114,7 @@ def protected_exp(x: float) -> float:
     return math.exp(least(x, 13.0))
 
 
-@core("Plog")
+@core("Plog", laws=("(Plog (abs ?a)) => (Plog ?a)",))
 def protected_log(x: float) -> float:
     """The natural logarithm of |x|, and 0 at 0."""
     return math.log(abs(x)) if x != 0 else 0.0
@@ -148,7 +153,7 @@ def mean_dot(a: Vector, b: Vector) -> float:
     return dot(a, b) / len(a)
 
 
-@core("ev*")
+@core("ev*", laws=("(ev* 1 ?v) => ?v",))
 def scale(factor: float, v: Vector, out: Vector) -> None:
     """A number times a vector."""
     for i in range(len(out)):

@@ -44,6 +44,8 @@ class Primitive:
     takes_step: bool = False
     folds: bool = False
     """Whether it takes more than its two arguments, from left to right."""
+    laws: tuple[str, ...] = ()
+    """Rewrites that hold for all values, NaN too, each as `(* ?a 1) => ?a`."""
 
     @property
     def help(self) -> str:

@@ -1,5 +1,6 @@
 """A checked program: a tree in which every node has one meaning and one type."""
 
+import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
@@ -116,11 +117,12 @@ class Node:
 
         return unwind(visit(self))
 
-    def _flat(self) -> list[tuple[Symbol, str, int]]:
-        return [(node.symbol, node.value.hex(), depth) for node, depth in self.walk()]
+    def flat(self) -> Iterator[tuple[Symbol, str, int]]:
+        """All that makes this tree what it is."""
+        return ((node.symbol, node.value.hex(), len(node.children)) for node, _ in self.walk())
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Node) and self._flat() == other._flat()
+        return isinstance(other, Node) and all(map(operator.eq, self.flat(), other.flat()))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """An agent is all the state of one case, and a case is an agent at its start."""
 
 import copy
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
@@ -110,6 +111,13 @@ class Cases:
 
     def __len__(self) -> int:
         return len(self.all)
+
+    def shortened(self, share: float) -> "Cases":
+        """The same cases with this share of their steps."""
+        twins = [Case(name, copy.copy(agent)) for name, agent in self.all]
+        for _, agent in twins:
+            agent.limit = math.ceil(agent.limit * share)
+        return Cases(twins)
 
     @cached_property
     def packed(self) -> Packed:

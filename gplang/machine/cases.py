@@ -13,6 +13,11 @@ from gplang.machine.world import Options, World
 _NOT_CASES = {"readme", "license", "licence", "copying", "thumbs", "desktop"}
 
 
+def cases_for(world: World[Any], options: Options, paths: Sequence[Path]) -> Cases:
+    """From the files, if there are any, and else generated."""
+    return read_cases(world, options, paths) if paths else generate_cases(world, options)
+
+
 def generate_cases(world: World[Any], options: Options) -> Cases:
     """The cases that the options `seed` and `cases` ask for."""
     if "generator" not in world.hooks:

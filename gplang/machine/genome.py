@@ -71,6 +71,10 @@ def after(nodes: Ints, node: int) -> int:
     return node + size_of(int(nodes[node]))
 
 
+def part_of(genome: Genome, start: int, end: int) -> Genome:
+    return Genome(genome.nodes[start:end], genome.values[start:end])
+
+
 def genome_at(genomes: Genomes, index: int) -> Genome:
     start = genomes.starts[index]
     end = start + genomes.sizes[index]
@@ -84,14 +88,15 @@ def fetch_ahead(genomes: Genomes, index: int) -> None:
         prefetch(genomes.nodes, node)
 
 
-def _laid_out(nodes: Ints, values: Floats, sizes: Ints) -> Genomes:
+def laid_out(nodes: Ints, values: Floats, sizes: Ints) -> Genomes:
+    """Genomes that follow each other in order."""
     return Genomes(nodes, values, np.cumsum(sizes) - sizes, sizes)
 
 
 def together(genomes: Sequence[Genome]) -> Genomes:
     """Copies of some genomes, side by side."""
     nodes, values = (np.concatenate(arrays) for arrays in zip(*genomes, strict=True))
-    return _laid_out(nodes, values, np.array([len(genome.nodes) for genome in genomes]))
+    return laid_out(nodes, values, np.array([len(genome.nodes) for genome in genomes]))
 
 
 def take(genomes: Genomes, indices: Ints) -> Genomes:
@@ -99,7 +104,7 @@ def take(genomes: Genomes, indices: Ints) -> Genomes:
     sizes = genomes.sizes[indices]
     total = sizes.sum()
     values = np.empty(total if len(genomes.values) else 0)
-    taken = _laid_out(np.empty(total, np.int64), values, sizes)
+    taken = laid_out(np.empty(total, np.int64), values, sizes)
     _copy_each(genomes, indices, taken)
     return taken
 

@@ -96,7 +96,10 @@ def new_code(trees: int) -> Code:
 
 def roomier(code: Code) -> Code:
     """The same code with twice the room."""
-    arrays = [private(2 * len(old), old.dtype) for old in code[:4]]
-    for new, old in zip(arrays, code, strict=False):
+
+    def doubled(old: NDArray[Any]) -> NDArray[Any]:
+        new = private(2 * len(old), old.dtype)
         new[: len(old)] = old
-    return Code._make([*arrays, code.roots, code.registers])
+        return new
+
+    return Code._make([*map(doubled, code[:4]), code.roots, code.registers])

@@ -75,13 +75,15 @@ class World(Generic[A]):
         *,
         weight: float = 1,
         pure: bool = True,
+        laws: Sequence[str] = (),
     ) -> Callable[[F], F]:
         """A primitive that gives a value. It is not pure if asking changes what happens later.
 
         For a family, such as a table's columns, `name` is a function from the options to the
         names, and an `Operand` after the agent tells the reporter which of them was used.
+        `laws` are rewrites for the simplifier, such as `"(distance ?a ?a) => 0"`.
         """
-        return self._primitive(name, weight=weight, pure=pure)
+        return self._primitive(name, weight=weight, pure=pure, laws=tuple(laws))
 
     def constant(self, name: str, value: float) -> None:
         """A named number."""

@@ -40,11 +40,21 @@ class RunFolder:
     def save_champion(self, conclusion: Conclusion) -> None:
         result = conclusion.result
         cases = f"{len(result.solved):,} of {counted(len(result.cases), 'case')}"
-        comments = (
-            "; Evolved by: gplang evolve settings.toml\n"
-            f"; Its error is {result.error!r}, and it solves {cases}.\n"
-        )
-        write_text(self.path / "best.lisp", comments + show(conclusion.champion))
+        comments = [
+            "Evolved by: gplang evolve settings.toml",
+            *conclusion.simplified.labels(),
+            f"Its error is {result.error!r}, and it solves {cases}.",
+        ]
+        text = "".join(f"; {comment}\n" for comment in comments) + show(conclusion.champion)
+        write_text(self.path / "best.lisp", text)
+
+        (self.path / "front").mkdir(exist_ok=True)
+        rows = ["size,error,file\n"]
+        for program, error in self.run.front(conclusion):
+            file = f"front/{program.size:05}.lisp"
+            (self.path / file).write_text(show(program), "utf-8")
+            rows.append(f"{program.size},{error!r},{file}\n")
+        write_text(self.path / "front.csv", "".join(rows))
 
     def _append(self, row: tuple[object, ...]) -> None:
         with (self.path / "history.csv").open("a", encoding="utf-8", newline="") as file:

@@ -4,25 +4,37 @@ import random
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
+from gplang.evolution.front import undominated
 from gplang.evolution.population import Population
+from gplang.evolution.rewriting import rewritten
 from gplang.evolution.search import Curriculum, Search
+from gplang.evolution.simplifying import Simplified, simplify
 from gplang.language.checker import check
 from gplang.language.tree import Program
 from gplang.machine.agent import Cases
-from gplang.machine.cases import generate_cases, read_cases
+from gplang.machine.cases import cases_for, generate_cases, read_cases
 from gplang.machine.machine import Machine
 from gplang.machine.randomness import derive
+from gplang.machine.switch import Switch
 from gplang.machine.threads import Crew
 from gplang.runs.programs import header_for, read_document
 from gplang.runs.results import Result, assess
 from gplang.runs.settings import Setup
 
+_TRAINING_CASES_CHECKED = 1000
+
 
 class Conclusion(NamedTuple):
-    champion: Program
+    simplified: Simplified
     result: Result
     """On the fixed cases."""
     test: Result | None
+
+    @property
+    def champion(self) -> Program:
+        return self.simplified.pruned
 
 
 class Run:
@@ -37,10 +49,12 @@ class Run:
         seeds = [check(document, switch.vocabulary) for document in self.seeds]
 
         on = settings.on
-        self.cases = read_cases(world, options, on) if on else generate_cases(world, options)
+        self.cases = cases_for(world, options, on)
         self.test_cases = read_cases(world, options, settings.test) if settings.test else None
         if settings.unseen and world.is_seeded and not (on or settings.test):
-            self.test_cases = self._generated(derive(settings.seed, "unseen"), settings.unseen)
+            self.test_cases = _generated(
+                self.switch, derive(settings.seed, "unseen"), settings.unseen
+            )
         can_sample = settings.sample < len(self.cases) if on else world.is_seeded
         curriculum = Curriculum(self.cases, self._draw if settings.sample and can_sample else None)
         self.search = Search(self.machine, settings, curriculum, seeds)
@@ -50,17 +64,51 @@ class Run:
         return replace(self.search.program(population, index), header=self.header)
 
     def conclude(self) -> Conclusion:
-        """The champion so far, and how it does."""
+        """The champion so far, simplified, and how it does."""
         champion = self.program(self.search.champion)
+        simplified = Simplified(champion, champion, champion, 0)
+        if self.settings.simplify:
+            simplified = simplify(self.machine, champion, [self.cases, *self._cases_trained_on()])
+        champion = simplified.pruned
         test = assess(self.machine, champion, self.test_cases) if self.test_cases else None
-        return Conclusion(champion, assess(self.machine, champion, self.cases), test)
+        return Conclusion(simplified, assess(self.machine, champion, self.cases), test)
+
+    def front(self, conclusion: Conclusion) -> list[tuple[Program, float]]:
+        """Each program that no smaller one matches, with its error on the fixed cases."""
+        members = self.search.front.members
+        entries = [(rewritten(self.program(each)), float(each.errors[0])) for each in members]
+        entries.append((conclusion.champion, conclusion.result.error))
+        sizes, errors = np.array([(program.size, error) for program, error in entries]).T
+        return [entries[index] for index in undominated(sizes, errors)]
+
+    def _cases_trained_on(self) -> list[Cases]:
+        """The latest generated samples, as one set. Samples of files are among the fixed cases."""
+        search = self.search
+        if self.settings.on or not search.curriculum.draw:
+            return []
+        generations = range(len(search.history) if search.has_fresh_cases else 1)
+        latest = generations[-max(1, _TRAINING_CASES_CHECKED // self.settings.sample) :]
+        return [Cases(case for number in latest for case in search.sample(number).all)]
 
     def _draw(self, seed: int) -> Cases:
         if not self.settings.on:
-            return self._generated(seed, self.settings.sample)
+            return _generated(self.switch, seed, self.settings.sample)
         chance = random.Random(seed).random  # the one method that Python promises to keep the same
         return Cases(sorted(self.cases.all, key=lambda _: chance())[: self.settings.sample])
 
-    def _generated(self, seed: int, count: int) -> Cases:
-        options = self.switch.options.model_copy(update={"seed": seed, "cases": count})
-        return generate_cases(self.switch.world, options)
+
+def further_cases(switch: Switch) -> list[Cases]:
+    """More generated cases to check pruning on, if programs are meant for more than one."""
+    options = switch.options
+    if not switch.world.is_seeded or options.cases == 1:
+        return []
+    return [
+        _generated(
+            switch, derive(options.seed, "further"), min(5 * options.cases, _TRAINING_CASES_CHECKED)
+        )
+    ]
+
+
+def _generated(switch: Switch, seed: int, count: int) -> Cases:
+    options = switch.options.model_copy(update={"seed": seed, "cases": count})
+    return generate_cases(switch.world, options)

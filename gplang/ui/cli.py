@@ -123,6 +123,23 @@ def fmt(
 
 
 @app.command()
+def simplify(
+    program: Program,
+    world: World = None,
+    on: On = None,
+    assignments: Set = None,
+    exact: Annotated[
+        bool, Option("--exact", help="Only rewrite, so that every case goes just as it did.")
+    ] = False,
+    write: Annotated[bool, Option("--write", "-w", help="Change the file instead.")] = False,
+) -> None:
+    """Print a program rewritten, and pruned of what its cases do not need."""
+    from gplang.ui.commands.simplify import simplify
+
+    simplify(program, world, on or [], assignments or [], exact=exact, write=write)
+
+
+@app.command()
 def worlds(name: Annotated[str | None, Argument(help="A world to describe.")] = None) -> None:
     """List the worlds, or one world's primitives and options."""
     from gplang.ui.commands.worlds import worlds

@@ -47,13 +47,13 @@ ant = world.World(
 def enter(options: Options, trail: Trail) -> Ant:
     cells = np.arange(trail.food.size, dtype=np.uint32).reshape(trail.food.shape)
     around = [np.roll(cells, shift, axis) for shift, axis in ((1, 0), (-1, 1), (-1, 0), (1, 1))]
-    food, start = trail.food.flatten(), int(cells[trail.start[::-1]])
+    food, start = trail.food.flatten(), trail.start[1] * trail.food.shape[1] + trail.start[0]
     eaten, food[start] = int(food[start]), False
     return Ant(
         limit=options.steps,
         done=not food.any(),
         cell=start,
-        width=cells.shape[1],
+        width=trail.food.shape[1],
         neighbours=np.stack(around, axis=-1).ravel(),
         food=food,
         left=int(food.sum()),

@@ -10,6 +10,7 @@ from pydantic import Field
 from gplang.language import limits
 from gplang.machine.world import World
 from gplang.worlds import walking
+from gplang.worlds.mazes.generators import Kind
 from gplang.worlds.mazes.grid import Counts, Maze, distances, sides_of_blocks
 from gplang.worlds.walking import MazeOptions, Walker, is_blocked, neighbour
 
@@ -19,6 +20,7 @@ STEPS_PER_CELL = 20
 
 
 class Options(MazeOptions):
+    kind: Kind = Field("mixed", description="Which mazes are generated.")
     cases: int = Field(100, ge=1, le=limits.CASES, description="How many mazes are generated.")
     steps: int | None = Field(
         None, ge=1, le=limits.STEPS, description="The limit; by default 20 for each open cell."

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gplang.evolution.operators import Operator
 from gplang.evolution.settings import Operators
+from gplang.evolution.workshop import Operator
 from gplang.language.errors import GplangError
 from gplang.language.printer import show
 from gplang.machine.genome import RAN, genome_at

@@ -54,7 +54,8 @@ def test_nested_conditions_stand_under_each_other():
 
 
 def test_formatting_keeps_comments_numerals_and_paragraphs():
-    text = "; top\n\n(VAR y 1.50) ;why\n(IF even?   ; ask\n; own line\n(HOP) (progn hop ; last\n))\n;end"
+    text = "; top\n\n(VAR y 1.50) ;why\n(IF even?   ; ask\n; own line\n"
+    text += "(HOP) (progn hop ; last\n))\n;end"
     assert formatted(text) == (
         "; top\n\n(var y 1.50)  ;why\n(if even?  ; ask\n    ; own line\n    hop\n"
         "    [hop  ; last\n    ])\n;end\n"

@@ -13,9 +13,34 @@ from tests.helpers import parse, result_of, switch_for
 from tests.slate import ONCE
 
 SLATE = switch_for(ONCE, steps=10**6)
-WORDS = '( ) [ ] #( | " ; : \n \0 if var define set world repeat progn hop say x f 1 + p. :a'.split(
-    " "
-)
+WORDS = [
+    "(",
+    ")",
+    "[",
+    "]",
+    "#(",
+    "|",
+    '"',
+    ";",
+    ":",
+    "\n",
+    "\x00",
+    "if",
+    "var",
+    "define",
+    "set",
+    "world",
+    "repeat",
+    "progn",
+    "hop",
+    "say",
+    "x",
+    "f",
+    "1",
+    "+",
+    "p.",
+    ":a",
+]
 
 
 def test_an_error_shows_file_place_and_underlined_source():

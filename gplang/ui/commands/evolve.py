@@ -76,12 +76,14 @@ def _introduce(run: Run) -> None:
 
 
 def _report(run: Run, conclusion: Conclusion, path: Path) -> None:
-    search, (champion, result, test) = run.search, conclusion
+    search, champion, (simplified, result, test) = run.search, conclusion.champion, conclusion
     say(
         f"{_STOPPED[search.stopped]} at generation {len(search.history) - 1:,}, after "
         f"{counted(search.evaluations, 'evaluation')} in {search.seconds:.3g} s.\n"
     )
     say(f"The champion, {counted(champion.size, 'node')}:", "heading")
+    for label in simplified.labels():
+        say(f"; {label}", "code.comment")
     say(highlighted(show(champion), run.switch.vocabulary))
     say()
     case, outcome = (run.test_cases or run.cases).all[0], (test or result).cases[0]
@@ -99,7 +101,7 @@ def _report(run: Run, conclusion: Conclusion, path: Path) -> None:
 
 
 def _as_json(run: Run, conclusion: Conclusion, path: Path) -> dict[str, Any]:
-    search, (champion, result, test) = run.search, conclusion
+    search, champion, (_, result, test) = run.search, conclusion.champion, conclusion
     return {
         "error": finite(result.error),
         "fitness": result.fitness,

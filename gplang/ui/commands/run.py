@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from gplang.machine.cases import generate_cases, read_cases
+from gplang.machine.cases import cases_for
 from gplang.machine.machine import Machine
 from gplang.machine.threads import Crew, available_threads
 from gplang.runs.given import from_assignments
@@ -26,10 +26,7 @@ def run(
     as_json: bool,
 ) -> None:
     _, program, switch = open_document(read_document(path), world, from_assignments(assignments))
-    if on:
-        cases = read_cases(switch.world, switch.options, on)
-    else:
-        cases = generate_cases(switch.world, switch.options)
+    cases = cases_for(switch.world, switch.options, on)
     result = assess(Machine(switch, Crew(threads or available_threads())), program, cases)
     if as_json:
         print_json(result.as_json())

@@ -20,9 +20,10 @@ from gplang.worlds.mazes.grid import (
     stride,
 )
 
-Kind: TypeAlias = Literal["perfect", "looped", "contest"]
+Kind: TypeAlias = Literal["perfect", "looped", "contest", "mixed"]
 
 _CLOSED = 15
+_MIX: list[Kind] = ["perfect", "looped", "contest", "contest", "contest", "contest"]
 
 
 def generate(kind: Kind, width: int, height: int, seed: int) -> Maze:
@@ -32,13 +33,16 @@ def generate(kind: Kind, width: int, height: int, seed: int) -> Maze:
     def chance() -> float:
         return int(rng.random_raw()) / 2**64
 
+    if kind == "mixed":
+        kind = _MIX[int(chance() * len(_MIX))]
     if kind == "contest" and min(width, height) >= 6:
         return _contest(width, height, seed, chance(), chance(), chance())
-    walls = _tree(np.zeros((height, width), bool), seed, straightness=0.0, branching=0.1)
+    nowhere = np.zeros((height, width), bool)
+    walls = _tree(nowhere, seed, straightness=0.0, branching=0.1)
     if kind != "perfect":
-        _add_loops(walls, np.zeros(walls.shape, bool), seed, share=0.03 + 0.12 * chance())
+        _add_loops(walls, nowhere, nowhere.astype(np.int32), seed, share=0.03 + 0.3 * chance() ** 2)
     start = int(chance() * width), int(chance() * height)
-    blank = Maze(walls, np.zeros(walls.shape, bool), start)
+    blank = Maze(walls, nowhere, start)
     away = distances(walls, blank.only(start))
     far = np.argwhere(away >= (away.max() + 1) // 2)
     row, column = far[int(chance() * len(far))]
@@ -68,11 +72,12 @@ def _contest(
     start = 0, height - 1
     corner = Maze(np.empty(goals.shape, np.uint8), goals, start).only(start)
     kept = goals | corner
-    walls = _tree(kept, seed, straightness=0.2 + 0.5 * straight, branching=0.1)
+    walls = _tree(kept, seed, straightness=0.2 + 0.6 * straight, branching=0.04)
     _knock(walls.ravel(), width, (height - 1) * width, NORTH)
-    _add_loops(walls, kept, seed, share=0.02 + 0.08 * loops)
+    away = distances(walls, corner)
+    _add_loops(walls, kept, away, seed, share=0.01 + 0.25 * loops**3)
     if luck < 5 / 6:
-        _free_the_middle(walls, kept, seed)
+        _free_the_middle(walls, kept, away)
 
     away, doors = distances(walls, corner).ravel(), []
     for cell in np.flatnonzero(goals).tolist():
@@ -95,17 +100,17 @@ def _tree(kept: Mask, seed: int, *, straightness: float, branching: float) -> Si
     return walls
 
 
-def _add_loops(walls: Sides, kept: Mask, seed: int, *, share: float) -> None:
+def _add_loops(walls: Sides, kept: Mask, along: Counts, seed: int, *, share: float) -> None:
     count, rng = max(1, round(share * walls.size)), stream(derive(seed, "loops"))
-    _open_walls(walls.ravel(), walls.shape[1], kept.ravel(), count, rng)
+    _open_walls(walls.ravel(), walls.shape[1], kept.ravel(), along.ravel(), count, rng)
 
 
-def _free_the_middle(walls: Sides, kept: Mask, seed: int) -> None:
-    """Cut each chain of walls that leads from the middle to the outside."""
+def _free_the_middle(walls: Sides, kept: Mask, along: Counts) -> None:
+    """Cut each chain of walls that leads from the middle to the outside, where that saves least."""
     height, width = walls.shape
     outside = np.ones((height + 1, width + 1), bool)
     outside[1:-1, 1:-1] = False
-    for cut in range(width * height):
+    while True:
         # Posts are the cells of another maze, whose passages are this one's walls.
         no_down, no_across = np.ones((height + 2, width + 1)), np.ones((height + 1, width + 2))
         no_down[1:-1, :-1], no_across[:-1, 1:-1] = ~walls >> WEST & 1, ~walls >> NORTH & 1
@@ -126,11 +131,12 @@ def _free_the_middle(walls: Sides, kept: Mask, seed: int) -> None:
                 if is_wall and away[row + down, column + right] < away[row, column]:
                     cell = min(row, row + down) * width + min(column, column + right)
                     side = WEST if down else NORTH
-                    if not (kept.flat[cell] or kept.flat[cell + stride(width, side)]):
-                        chain.append((cell, side))
+                    beyond = cell + stride(width, side)
+                    if not (kept.flat[cell] or kept.flat[beyond]):
+                        chain.append((abs(along.flat[cell] - along.flat[beyond]), cell, side))
                     row, column = row + down, column + right
                     break
-        _knock(walls.ravel(), width, *chain[derive(seed, "cut", cut) % len(chain)])
+        _knock(walls.ravel(), width, *min(chain)[1:])
 
 
 def _knock(walls: Sides, width: int, cell: int, heading: int) -> None:
@@ -180,12 +186,15 @@ def _carve(
 
 
 @compiled
-def _open_walls(walls: Sides, width: int, kept: Mask, count: int, rng: Stream) -> None:
-    """Knock down up to `count` walls, none beside a kept cell."""
+def _open_walls(
+    walls: Sides, width: int, kept: Mask, along: Counts, count: int, rng: Stream
+) -> None:
+    """Knock down up to `count` walls: none beside a kept cell, and none for a great short cut."""
     for _ in range(100 * count):
         cell, heading = below(rng, len(walls)), below(rng, 4)
+        beyond = cell + stride(width, heading)
         if walls[cell] >> heading & 1 and _is_inner(len(walls), width, cell, heading):
-            if not (kept[cell] or kept[cell + stride(width, heading)]):
+            if not (kept[cell] or kept[beyond]) and abs(along[cell] - along[beyond]) <= 2 * width:
                 _knock(walls, width, cell, heading)
                 count -= 1
                 if count == 0:

@@ -1,0 +1,82 @@
+"""Operators that write a patch to take the place of one subtree. Each tells whether it could."""
+
+from typing import Any
+
+import numpy as np
+
+from gplang.evolution.growing import put, put_copy, put_new, rounded
+from gplang.evolution.points import NONE, tree_of
+from gplang.evolution.workshop import Workshop, sprout, symbol_at
+from gplang.language.tree import Kind
+from gplang.machine.genome import Genome, after, depth_of, symbol_of
+from gplang.machine.randomness import below, normal, uniform
+
+
+def rename(shop: Workshop, parent: Genome, point: int) -> bool:
+    """Pick, by weight, another symbol that takes the same arguments."""
+    grammar, old = shop.grammar, symbol_of(parent.nodes[point])
+    sort = tree_of(parent.nodes, point) * grammar.sorts_per_tree + grammar.symbols[old].type
+    total, chosen = 0.0, NONE
+    for index in range(grammar.first_production[sort], grammar.first_production[sort + 1]):
+        production = grammar.productions[index]
+        is_new = production.symbol != old or grammar.symbols[old].kind == Kind.LITERAL
+        if is_new and _takes_children(shop, production, parent, point):
+            total += production.weight
+            if uniform(shop.bench.rng) * total < production.weight:
+                chosen = production.symbol
+    if chosen != NONE:
+        put_new(shop.bench, grammar, chosen, depth_of(parent.nodes[point]))
+        put_copy(shop.bench, parent, point + 1, after(parent.nodes, point), 0)
+    return chosen != NONE
+
+
+def _takes_children(shop: Workshop, production: Any, parent: Genome, point: int) -> bool:
+    child, end = point + 1, after(parent.nodes, point)
+    for argument in range(production.first_argument, production.first_argument + production.arity):
+        if child == end or symbol_at(shop, parent, child).type != _type_of(shop, argument):
+            return False
+        child = after(parent.nodes, child)
+    return child == end
+
+
+def _type_of(shop: Workshop, argument: int) -> int:
+    sort = int(shop.grammar.arguments[argument]) % shop.grammar.sorts_per_tree
+    return 0 if sort == shop.grammar.command_sort else sort
+
+
+def wrap(shop: Workshop, parent: Genome, point: int, nodes: int) -> bool:
+    """Pick, by weight, a symbol that can take the subtree, and grow its other arguments."""
+    grammar, type_ = shop.grammar, symbol_at(shop, parent, point).type
+    sort = tree_of(parent.nodes, point) * grammar.sorts_per_tree + type_
+    total, chosen, place = 0.0, NONE, NONE
+    for index in range(grammar.first_production[sort], grammar.first_production[sort + 1]):
+        production = grammar.productions[index]
+        first = production.first_argument
+        for argument in range(first, first + production.arity):
+            if _type_of(shop, argument) == type_:
+                total += production.weight / production.arity
+                if uniform(shop.bench.rng) * total < production.weight / production.arity:
+                    chosen, place = index, argument
+    if chosen == NONE:
+        return False
+    production, depth = grammar.productions[chosen], depth_of(parent.nodes[point])
+    end = after(parent.nodes, point)
+    put(shop.bench, production.symbol, depth, 0.0)
+    for argument in range(production.first_argument, production.first_argument + production.arity):
+        room = nodes - (end - point if argument < place else 0)
+        if argument == place:
+            put_copy(shop.bench, parent, point, end, 1)
+        elif not sprout(shop, grammar.arguments[argument], depth + 1, room):
+            return False
+    return True
+
+
+def nudge(shop: Workshop, parent: Genome, point: int) -> bool:
+    """Steps range over three powers of ten, so that a number is both moved and tuned."""
+    grammar, rng, old = shop.grammar, shop.bench.rng, parent.values[point]
+    reach = max(grammar.highest - grammar.lowest, abs(old)) * 10 ** (-3 * uniform(rng))
+    value = rounded(grammar, old + reach * normal(rng) / 2)
+    if value == old:
+        value = rounded(grammar, old + (2 * below(rng, 2) - 1) / grammar.scale)
+    put(shop.bench, symbol_of(parent.nodes[point]), depth_of(parent.nodes[point]), value)
+    return bool(np.isfinite(value))

@@ -1,0 +1,49 @@
+"""Making a program readable: first by exact rewrites, then by checked pruning."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gplang.evolution.pruning import Pruner
+from gplang.evolution.rewriting import rewritten
+from gplang.language.errors import counted
+from gplang.language.tree import Program
+from gplang.machine.agent import Cases
+from gplang.machine.machine import Machine
+
+
+class Simplified(NamedTuple):
+    original: Program
+    rewritten: Program
+    """Does exactly what the original does, on every case."""
+    pruned: Program
+    """Does no worse on the cases checked, and may differ on others."""
+    cases_checked: int
+    gave_up: bool = False
+
+    def labels(self) -> list[str]:
+        """What each stage did, and what it promises."""
+        before, between, after = self.original.size, self.rewritten.size, self.pruned.size
+        labels = []
+        if between < before:
+            labels.append(
+                f"Rewritten from {before:,} to {between:,} nodes: the same on every case."
+            )
+        if after < between:
+            cases = counted(self.cases_checked, "case")
+            promise = f"no worse on {cases}; others may differ"
+            labels.append(f"Pruned from {between:,} to {after:,} nodes: {promise}.")
+        if self.gave_up:
+            labels.append("Pruning stopped at its limit on work; gplang simplify can go on.")
+        return labels
+
+
+def simplify(machine: Machine, program: Program, sets: Sequence[Cases]) -> Simplified:
+    """With no sets of cases, nothing is pruned."""
+    exact = pruned = rewritten(program)
+    pruner = Pruner(machine, sets)
+    while sets and not pruner.exhausted:
+        smaller = rewritten(pruner.sweep(pruned))
+        if smaller.size >= pruned.size:
+            break
+        pruned = smaller
+    return Simplified(program, exact, pruned, sum(map(len, sets)), pruner.exhausted)

@@ -1,0 +1,51 @@
+"""gplang simplify"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from gplang.evolution import simplifying
+from gplang.language.errors import GplangError
+from gplang.language.files import write_text
+from gplang.language.printer import reformat, show
+from gplang.machine.cases import cases_for
+from gplang.machine.machine import Machine
+from gplang.machine.threads import Crew, available_threads
+from gplang.runs.given import from_assignments
+from gplang.runs.programs import open_document, read_document
+from gplang.runs.run import further_cases
+from gplang.ui.code import print_program
+from gplang.ui.terminal import err, say
+
+
+def simplify(
+    path: Path,
+    world: str | None,
+    on: Sequence[Path],
+    assignments: Sequence[str],
+    *,
+    exact: bool,
+    write: bool,
+) -> None:
+    document, program, switch = open_document(
+        read_document(path), world, from_assignments(assignments)
+    )
+    if write and not path.exists():
+        raise GplangError(f"{path} ships with gplang; save a copy here to change it")
+    sets = [] if exact else [cases_for(switch.world, switch.options, on)]
+    sets += further_cases(switch) if sets and not on else []
+    result = simplifying.simplify(Machine(switch, Crew(available_threads())), program, sets)
+    labels = result.labels()
+    if result.pruned.size == program.size:
+        err.print(f"Nothing to simplify. {' '.join(labels)}", style="note")
+        if not write:
+            print_program(reformat(document), switch.vocabulary)
+        return
+    # The code that a comment stood beside may be gone, so all comments move to the top.
+    comments = [comment.text for comment in document.comments] + [f"; {label}" for label in labels]
+    text = "\n".join([*comments, show(replace(result.pruned, header=program.header))])
+    if write:
+        write_text(path, text)
+        say("\n".join([f"{path}: simplified", *labels]))
+    else:
+        print_program(text, switch.vocabulary)
