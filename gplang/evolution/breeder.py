@@ -10,8 +10,8 @@ from gplang.evolution.grammar import body_sort, build_grammar
 from gplang.evolution.growing import new_bench
 from gplang.evolution.ingredients import ingredients
 from gplang.evolution.selection import LEXICASE_POOL, Ballot, Selection, by_tournament
-from gplang.evolution.settings import SearchSettings
-from gplang.evolution.workshop import Workshop, variation_of
+from gplang.evolution.settings import Operators, SearchSettings
+from gplang.evolution.workshop import Workshop, running_rates, variation_of
 from gplang.language.tree import Program
 from gplang.machine.codec import Codec
 from gplang.machine.genome import Genome, Genomes, Ints, together
@@ -47,7 +47,7 @@ class Breeder:
         ]
         self._ballots: list[Ballot] = []
         self._arenas = [self._arena(0), self._arena(0)]
-        self._seeds = together([self.codec.encode(seed) for seed in seeds] or [self._arena(0)])
+        self.seeds = together([self.codec.encode(seed) for seed in seeds] or [self._arena(0)])
         self._seed_count = len(seeds)
         body_start = sum(1 for definition in definitions for _ in definition.body.walk())
         sort = body_sort(grammar, self.codec)
@@ -56,7 +56,7 @@ class Breeder:
     def found(self, seed: int, *, with_seeds: bool) -> Brood:
         """A generation of random programs, perhaps after the seed programs."""
         nobody, kept = by_tournament(np.zeros(0), 0), np.arange(self._seed_count * with_seeds)
-        return self.breed(seed, self._seeds, nobody, kept, inherit=False)
+        return self.breed(seed, self.seeds, nobody, kept, inherit=False)
 
     def breed(
         self, seed: int, parents: Genomes, selection: Selection, kept: Ints, *, inherit: bool
@@ -77,13 +77,25 @@ class Breeder:
             children = Genomes(*self._arenas[0], starts, sizes)
             counters = private(1, np.int64), private(1, np.int64)
             brood = Brood(
-                seed, parents, kept, children, operators, origins, mates, known, inherit, *counters
+                seed,
+                parents,
+                kept,
+                children,
+                operators,
+                origins,
+                mates,
+                known,
+                inherit,
+                *counters,
             )
             shift = partial(self._shift, brood, selection)
             self._crew.run(shift, 1 + count // _CHILDREN_PER_THREAD)
             needed = int(brood.claimed_nodes[0])
             if needed <= len(children.nodes):
                 return brood
+
+    def set_rates(self, operators: Operators) -> None:
+        self._shops[0].variation.running_rates[:] = running_rates(operators)  # all shops share it
 
     def accept(self) -> None:
         """Keep the latest brood, and let the next overwrite the one before it."""

@@ -1,6 +1,7 @@
 """The loop of generations. The caller drives it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,11 +17,11 @@ from gplang.evolution.twins import first_twins
 from gplang.language.tree import Program
 from gplang.machine.agent import Cases
 from gplang.machine.compiler import working_time
-from gplang.machine.genome import genome_at
+from gplang.machine.genome import Ints, genome_at, take
 from gplang.machine.machine import Machine
 from gplang.machine.randomness import derive
 
-_FRONT_EVERY = 10
+_FRONT_EVERY = 20
 """With a sample, how often its own front is tried on the fixed cases, which is costly."""
 
 
@@ -59,6 +60,17 @@ class Generation(NamedTuple):
     """Its best program alone, scored on the fixed cases."""
 
 
+class Scored(NamedTuple):
+    """A generation that is ready to become the current one."""
+
+    population: Population
+    origins: Ints
+    simulated: int
+    finalists: Population
+    restarts: bool
+    seconds: float
+
+
 class Search:
     """Iterating over a search gives its generations, until a stopping rule holds."""
 
@@ -79,6 +91,7 @@ class Search:
         self.method, self.front = new_method(settings, machine.switch), Front()
         self.has_fresh_cases = bool(curriculum.draw) and not self.method.uses_behaviour
         """Behaviours can be compared only on the same cases, so those methods keep one sample."""
+        self._training = lru_cache(2)(self._shortened_sample)
         self._record, self._last_progress = np.inf, 0
         self.history: list[Statistics] = []
         self.seconds = 0.0
@@ -110,29 +123,34 @@ class Search:
         return self.codec.decode(genome_at(population.genomes, index)).without_unused()
 
     def step(self) -> Generation:
-        """Make and score one generation. If it is interrupted, the search stays as it was."""
-        started, number, settings = working_time(), len(self.history), self.settings
-        stale = number - self._last_progress > (settings.restart_after or np.inf)
-        method = new_method(settings, self.machine.switch) if stale else self.method
-        parents = method.parents()
-        brood, cases = self._breed(parents, number), self.sample(number)
-        if self.curriculum.draw:
-            cases = cases.shortened(settings.sample_steps)
-        population, simulated = self._score(brood, parents, cases)
-        finalists = self._finalists(population, number)
-        best = finalists.take(finalists.best(1))
-        champion = best if not number or _beats(best, self.champion) else self.champion
-        statistics = self._statistics(population, simulated, best, champion)
+        return self.commit(self.prepare())
 
+    def prepare(self) -> Scored:
+        """Make and score the next generation. This is the long part, and it changes nothing."""
+        started, number, settings = working_time(), len(self.history), self.settings
+        restarts = number - self._last_progress > (settings.restart_after or np.inf)
+        parents = None if restarts else self.method.parents()
+        brood = self._breed(parents, number)
+        population, simulated = self._score(brood, parents, number)
+        finalists = self._finalists(population, number) if self.curriculum.draw else population
+        seconds = working_time() - started
+        return Scored(population, brood.origins, simulated, finalists, restarts, seconds)
+
+    def commit(self, scored: Scored) -> Generation:
+        """Make a prepared generation the current one."""
+        started, number = working_time(), len(self.history)
+        population, origins, simulated, finalists, restarts, seconds = scored
         self._breeder.accept()
         self.front.admit(finalists)
-        self.method, self.population, self.champion = method, population, champion
-        if method.learn(population, brood.origins) or stale or best.errors[0] < self._record:
-            self._last_progress = number
-        self._record = best.errors[0] if stale else min(self._record, best.errors[0])
-        self.history.append(statistics)
-        self.seconds += working_time() - started
-        return Generation(statistics, best)
+        self.population, best = population, finalists.take(finalists.best(1))
+        self.champion = best if not number or _beats(best, self.champion) else self.champion
+        if restarts:
+            self.method, self._record = new_method(self.settings, self.machine.switch), np.inf
+        if self.method.learn(population, origins) or restarts or best.errors[0] < self._record:
+            self._last_progress, self._record = number, min(self._record, best.errors[0])
+        self.history.append(self._statistics(population, simulated, best, self.champion))
+        self.seconds += seconds + working_time() - started
+        return Generation(self.history[-1], best)
 
     def sample(self, generation: int) -> Cases:
         """The cases that a generation is trained on, with all their steps."""
@@ -140,17 +158,23 @@ class Search:
         number = generation if self.has_fresh_cases else 0
         return draw(derive(self.settings.seed, "cases", number)) if draw else fixed
 
+    def _shortened_sample(self, generation: int) -> Cases:
+        cases = self.sample(generation)
+        return cases.shortened(self.settings.sample_steps) if self.curriculum.draw else cases
+
     def _breed(self, parents: Parents | None, number: int) -> Brood:
         seed = derive(self.settings.seed, "generation", number)
         if parents is None:
             return self._breeder.found(seed, with_seeds=not number)
+        if self.settings.schedule:
+            self._breeder.set_rates(self.settings.operators_at(number))
         population, selection, kept = parents
         inherit = self.settings.short_cuts and not self.has_fresh_cases
         return self._breeder.breed(seed, population.genomes, selection, kept, inherit=inherit)
 
-    def _score(self, brood: Brood, parents: Parents | None, cases: Cases) -> tuple[Population, int]:
+    def _score(self, brood: Brood, parents: Parents | None, number: int) -> tuple[Population, int]:
         """The scored generation, and how many of it had to be run."""
-        children = brood.children
+        children, cases = brood.children, self._training(number * self.has_fresh_cases)
         if parents and brood.inherit:
             scores = parents.population.scores.take(brood.origins)
         else:
@@ -159,7 +183,9 @@ class Search:
         unknown = np.flatnonzero(~brood.known)
         twins = first_twins(children, unknown) if self.settings.short_cuts else unknown
         todo = unknown[twins == unknown]
-        self.machine.fill(scores, todo, children, self.codec.rules, cases)
+        # Making cases is Python, for one thread only, so the next are made while others score.
+        meanwhile = partial(self._training, (number + 1) * self.has_fresh_cases)
+        self.machine.fill(scores, todo, children, self.codec.rules, cases, meanwhile)
         if len(todo) < len(unknown):
             # A copy shares its twin's very nodes, and so their marks of what ran.
             copies, originals = unknown[twins != unknown], twins[twins != unknown]
@@ -168,13 +194,11 @@ class Search:
         return Population.of(children, scores, self.settings.parsimony), len(todo)
 
     def _finalists(self, population: Population, number: int) -> Population:
-        """Those of a generation that are known on the fixed cases."""
-        if not self.curriculum.draw:
-            return population
+        """The most promising of a sampled generation, scored on the fixed cases."""
         chosen = population.best(self.settings.finalists)
         if number % _FRONT_EVERY == 0:
             chosen = np.union1d(chosen, undominated(population.genomes.sizes, population.errors))
-        genomes = population.take(chosen).genomes
+        genomes = take(population.genomes, chosen)
         scores = self.machine.score(genomes, self.codec.rules, self.curriculum.fixed)
         return Population.of(genomes, scores, self.settings.parsimony)
 

@@ -58,9 +58,10 @@ def selection_of(population: Population, settings: SearchSettings) -> Selection:
         return by_tournament(population.ranks, settings.tournament)
     if settings.selection == "roulette":
         return by_weight(1 / (1 + np.maximum(population.ranks, 0)))
-    errors = population.scores.errors.T.copy()
+    sizes = [population.genomes.sizes] * settings.size_case
+    errors = np.ascontiguousarray(np.vstack([population.scores.errors.T, *sizes]))
     errors[:, ~np.isfinite(population.errors)] = np.inf
-    epsilons = _deviations(errors[:, np.isfinite(population.errors)])
+    epsilons = settings.epsilon * _deviations(errors[:, np.isfinite(population.errors)])
     return Selection(Method.LEXICASE.value, 0, population.ranks, _NO_TOTALS, errors, epsilons)
 
 

@@ -46,6 +46,13 @@ class Operators(Model):
         return self
 
 
+class Change(Model):
+    """What is different from one generation on."""
+
+    generation: int = Field(ge=1)
+    operators: Operators
+
+
 class SearchSettings(Model):
     seed: int = Field(0, ge=0, lt=2**63, description="One seed gives one result.")
     population: int = Field(1000, ge=1, le=limits.POPULATION, description="Programs a generation.")
@@ -67,6 +74,8 @@ class SearchSettings(Model):
     )
     tournament: int = Field(7, ge=1, le=100_000, description="Programs in a tournament.")
     elite: int = Field(1, ge=0, description="The best so many are copied unchanged.")
+    epsilon: Rate = Field(1, description="Lexicase's ε, in median absolute deviations.")
+    size_case: bool = Field(True, description="Whether lexicase counts size as one more case.")
     sample: int = Field(
         0, ge=0, le=limits.CASES, description="Fresh cases a generation; 0 keeps the fixed set."
     )
@@ -84,6 +93,7 @@ class SearchSettings(Model):
         ),
         description="A table of rates.",
     )
+    schedule: tuple[Change, ...] = Field((), description="Other rates, each from a generation on.")
     aim: Share = Field(1, description="How often an operator acts only on code that ran.")
     at_end: Share = Field(0.8, description="How often it acts at the end, if programs run once.")
     inner_points: Share = Field(0.9, description="How often crossover cuts above a leaf.")
@@ -121,6 +131,10 @@ class SearchSettings(Model):
     short_cuts: bool = Field(
         True, description="Skip work whose result is known. Changes no result."
     )
+
+    def operators_at(self, generation: int) -> Operators:
+        due = [change for change in reversed(self.schedule) if change.generation <= generation]
+        return max(due, key=lambda change: change.generation).operators if due else self.operators
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from gplang.evolution.grammar import Grammar, sort_of
 from gplang.evolution.growing import Bench, Room, grow
 from gplang.evolution.points import NONE, tree_of
-from gplang.evolution.settings import SearchSettings
+from gplang.evolution.settings import Operators, SearchSettings
 from gplang.language.tree import BLOCK, Kind, if_symbol
 from gplang.language.types import BOOL, COMMAND
 from gplang.machine.codec import Codec
@@ -52,15 +52,18 @@ class Variation(NamedTuple):
     max_size: int
 
 
+def running_rates(operators: Operators) -> Floats:
+    return np.cumsum([getattr(operators, each.name.lower()) for each in Operator], dtype=float)
+
+
 def variation_of(settings: SearchSettings, codec: Codec) -> Variation:
-    rates = [getattr(settings.operators, operator.name.lower()) for operator in Operator]
     targets = np.ones((len(Operator), len(codec.symbols)), bool)
     targets[Operator.CROSSOVER] = [s.result.name in settings.crossover_types for s in codec.symbols]
     targets[Operator.CONSTANT_MUTATION] = [s.kind is Kind.LITERAL for s in codec.symbols]
     commands = [symbol.result == COMMAND for symbol in codec.symbols]
     targets[[Operator.INSERTION, Operator.GUARDED_INSERTION, Operator.DELETION]] = commands
     return Variation(
-        np.cumsum(rates, dtype=float),
+        running_rates(settings.operators),
         targets,
         codec.rules.symbols["type"] == np.arange(len(codec.types))[:, None],
         codec.numbers.get(BLOCK, NONE),

@@ -8,7 +8,7 @@ from typing import cast
 from gplang.language import limits, tree
 from gplang.language.calls import callees_first, check_expansion
 from gplang.language.errors import SourceError, Span, counted
-from gplang.language.forms import Form, Shape
+from gplang.language.forms import NOWHERE, Form, Shape
 from gplang.language.header import read_header
 from gplang.language.primitives import Vocabulary
 from gplang.language.reader import Document
@@ -125,7 +125,8 @@ def _sequence(forms: Sequence[Form], expected: Term, scope: Scope) -> Recursive[
 def _as_one(forms: Sequence[Form]) -> Form:
     if len(forms) == 1:
         return forms[0]
-    return Form(Shape.BLOCK, parts=list(forms), span=forms[0].span._replace(end=forms[-1].span.end))
+    span = forms[0].span._replace(end=forms[-1].span.end) if forms else NOWHERE
+    return Form(Shape.BLOCK, parts=list(forms), span=span)
 
 
 def _expression(form: Form, expected: Term, scope: Scope) -> Recursive[Node]:

@@ -11,6 +11,10 @@ class GplangError(Exception):
     """A mistake in what the user gave, with a message that can be shown as it is."""
 
 
+MISTAKES = GplangError, OSError, MemoryError
+"""What the user can mend, and so is told without a traceback."""
+
+
 class Source(NamedTuple):
     """A text, and the name that errors give it."""
 

@@ -38,13 +38,25 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_source(path: Path) -> Source:
-    """A text file in UTF-8, or in UTF-16 with its byte-order mark, with plain line ends."""
+    return decoded(path, read_bytes(path))
+
+
+def decoded(path: Path, data: bytes) -> Source:
+    """A file's text, from UTF-8 or from UTF-16 with its byte-order mark, with plain line ends."""
     try:
-        text, _ = webencodings.decode(read_bytes(path), "utf-8", errors="strict")
+        text, _ = webencodings.decode(data, "utf-8", errors="strict")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise GplangError(f"{path}:{line}: this is not UTF-8 text; save it as UTF-8") from None
     return Source(str(path), text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def check_free(path: Path, *, force: bool) -> None:
+    """Refuse to write where that would replace a file unasked, or could not be done."""
+    if path.exists() and not force:
+        raise GplangError(f"{path} exists, and is left as it is; give --force to replace it")
+    if not path.resolve().parent.is_dir():
+        raise GplangError(f"{path}: there is no folder {path.parent}")
 
 
 @contextmanager

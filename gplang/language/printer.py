@@ -17,12 +17,16 @@ def show(program: Program, width: int = WIDTH) -> str:
     return lay_out([*forms, unwind(_form(program.body))], width)
 
 
+def show_header(header: Header) -> str:
+    return lay_out([_header(header)])
+
+
 def show_number(value: float) -> str:
     """The shortest text that reads back as exactly this number."""
     return repr(value).removesuffix(".0")
 
 
-def reformat(document: Document) -> str:
+def reformat(document: Document, width: int = WIDTH) -> str:
     """A checked document in the standard style, with its comments and its own numerals."""
     comments = document.comments[::-1]
 
@@ -50,7 +54,7 @@ def reformat(document: Document) -> str:
         del comments[first:]
         return taken
 
-    return lay_out(unwind(tidy(document.forms, len(document.source.text))))
+    return lay_out(unwind(tidy(document.forms, len(document.source.text))), width)
 
 
 def _name(text: str) -> Form:

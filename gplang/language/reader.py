@@ -90,6 +90,11 @@ def tokens(text: str) -> Iterator[tuple[str, int, int]]:
             yield token.type, token.start_pos or 0, token.end_pos or 0
 
 
+def bracket_balance(text: str) -> int:
+    """How many more brackets a text opens than it closes."""
+    return sum(kind.startswith("OPEN") - kind.startswith("CLOSE") for kind, _, _ in tokens(text))
+
+
 def read(source: Source) -> Document:
     """The forms and comments of a text."""
     parser = _parser().parse_interactive("")

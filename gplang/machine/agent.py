@@ -10,7 +10,7 @@ from typing import Any, Final, NamedTuple, TypeAlias, TypeVar, get_origin, get_t
 import numpy as np
 from numpy.typing import NDArray
 
-from gplang.language.errors import GplangError
+from gplang.language.errors import GplangError, suggestion
 
 
 @dataclass(kw_only=True, eq=False)
@@ -111,6 +111,16 @@ class Cases:
 
     def __len__(self) -> int:
         return len(self.all)
+
+    def index(self, name: str) -> int:
+        """Of the case with this name, or else this number, counting from 1."""
+        names = [case.name for case in self.all]
+        if name in names:
+            return names.index(name)
+        if name.isdecimal() and len(name) < 10 and 1 <= int(name) <= len(names):
+            return int(name) - 1
+        hint = suggestion(name, names) or f"; give a name, or a number up to {len(names)}"
+        raise GplangError(f"there is no case {name}{hint}")
 
     def shortened(self, share: float) -> "Cases":
         """The same cases with this share of their steps."""

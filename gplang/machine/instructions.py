@@ -65,6 +65,8 @@ REGISTERS = records(
     instructions=np.int64,  # how many are in use
     slots=np.int64,  # how many are in use
     variable_slots=np.int64,
+    body=np.uint32,  # the first instruction after those that start the variables
+    result=np.uint32,  # the slot of the body's value
 )
 
 

@@ -57,6 +57,7 @@ def begin(unit: Unit) -> bool:
         pc = _evaluate(unit, _Task(pc, root, 0, slot, 0, 0))
         slot += int(_symbol(unit, root).width)
     result = _slots(unit, int(_symbol(unit, body).width))
+    registers.body, registers.result = pc, result
     end = _evaluate(unit, _Task(pc, body, 0, result, 0, 0))
     if rules.closing_op:
         closing, end = end, _instruction(unit)

@@ -12,7 +12,6 @@ from gplang.machine.codec import Rules
 from gplang.machine.compiler import Kernel
 from gplang.machine.genome import Genomes, Ints
 from gplang.machine.instructions import Ending, new_code, roomier
-from gplang.machine.linking import Linker
 from gplang.machine.scoring import CURSOR, DESCRIPTION, Desk, Job, Scores
 from gplang.machine.switch import Switch
 from gplang.machine.threads import Crew, private
@@ -55,9 +54,15 @@ class Machine:
         return scores
 
     def fill(
-        self, scores: Scores, todo: Ints, genomes: Genomes, rules: Rules, cases: Cases
+        self,
+        scores: Scores,
+        todo: Ints,
+        genomes: Genomes,
+        rules: Rules,
+        cases: Cases,
+        meanwhile: Callable[[], object] | None = None,
     ) -> None:
-        """As `score`, for only the genomes in `todo`."""
+        """As `score`, for only the genomes in `todo`, and with an errand as in `Crew.run`."""
         threads = self.crew.threads if self._compiled else 1
         wanted = 1 if threads == 1 else -(-threads * _PIECES_PER_THREAD // max(1, len(todo)))
         starts = cases.packed.words if self._compiled else [case.agent for case in cases.all]
@@ -73,15 +78,13 @@ class Machine:
             return ending == Ending.FINISHED
 
         with np.errstate(all="ignore"):
-            self.crew.run(shift, max(1, min(threads, len(todo) * stretches)))
+            self.crew.run(shift, max(1, min(threads, len(todo) * stretches)), meanwhile)
 
     def kernel(self, cases: Cases) -> Callable[..., int]:
         """`scoring.score`, linked to this world."""
         switch = self.switch
         if not self._compiled:
-            linker = Linker(switch.bindings(), lambda function: function, deep=False)
-            plain: Callable[..., int] = linker.link(scoring.score)
-            return plain
+            return switch.plain(scoring.score)
         layout, known = cases.packed.layout, _kernels.setdefault(switch.world, {})
         if (switch.source, layout) not in known:
             checks = switch.world.bounds_checks

@@ -3,15 +3,15 @@
 import linecache
 import math
 from collections.abc import Callable, Iterator
-from typing import Any, get_args, get_type_hints
+from typing import Any, cast, get_args, get_type_hints
 
 from gplang.language.errors import GplangError
 from gplang.language.primitives import Primitive
 from gplang.language.types import BOOL, COMMAND, Type
 from gplang.machine import sockets
 from gplang.machine.instructions import Op, Outcome
-from gplang.machine.linking import Bindings
-from gplang.machine.world import Options, World
+from gplang.machine.linking import Bindings, Linker
+from gplang.machine.world import F, Options, World
 
 
 class Switch:
@@ -25,6 +25,10 @@ class Switch:
         primitives = [*self.vocabulary.primitives, *([closing] if closing else [])]
         distinct = {primitive.function: primitive for primitive in primitives}
         self._ops = {function: op for op, function in enumerate(distinct, Op.FIRST_PRIMITIVE)}
+        self.is_solved: Callable[[Any], bool] = world.hooks.get(
+            "solved", _without_error(world.hooks["error"])
+        )
+        self._plain: dict[object, object] = {}
         self.closing_op = self.op_of(closing) if closing else 0
         behaviour = world.hooks.get("behaviour")
         self.behaviour_size = len(get_args(get_type_hints(behaviour)["return"])) if behaviour else 0
@@ -32,6 +36,13 @@ class Switch:
 
     def op_of(self, primitive: Primitive) -> int:
         return self._ops[primitive.function]
+
+    def plain(self, function: F) -> F:
+        """A copy of one of the machine's functions that runs this world uncompiled."""
+        if function not in self._plain:
+            linker = Linker(self.bindings(), lambda copy: copy, deep=False)
+            self._plain[function] = linker.link(function)
+        return cast(F, self._plain[function])
 
     def bindings(self) -> Bindings:
         """What to plug into each of the interpreter's sockets."""
@@ -46,7 +57,7 @@ class Switch:
             sockets.apply: namespace["apply"],
             sockets.describe: namespace["describe"],
             sockets.error_of: hooks["error"],
-            sockets.is_solved: hooks.get("solved", _without_error(hooks["error"])),
+            sockets.is_solved: self.is_solved,
             sockets.situation: hooks.get("situation", _never_the_same),
         }
 

@@ -34,10 +34,16 @@ class Crew:
         self.threads = threads
         self._pool = ThreadPoolExecutor(max(1, threads - 1), "gplang")
 
-    def run(self, shift: Callable[[int], bool], threads: int | None = None) -> None:
+    def run(
+        self,
+        shift: Callable[[int], bool],
+        threads: int | None = None,
+        meanwhile: Callable[[], object] | None = None,
+    ) -> None:
         """Call `shift(thread)` on every thread until it answers that nothing is left.
 
-        Compiled code ignores Ctrl-C, so a shift must be short.
+        Compiled code ignores Ctrl-C, so a shift must be short. The calling thread first does
+        `meanwhile`, which costs nothing if the others can take up its share.
         """
         halted = False
 
@@ -54,6 +60,8 @@ class Crew:
         try:
             for thread in range(1, min(threads or self.threads, self.threads)):
                 helpers.append(self._pool.submit(work, thread))
+            if meanwhile:
+                meanwhile()
             work(0)
             for helper in helpers:
                 helper.result()

@@ -152,6 +152,10 @@ class World(Generic[A]):
         """Whether it generates different cases from different seeds."""
         return "generator" in self.hooks and self.hooks["generator"].__code__.co_argcount > 1
 
+    @property
+    def is_drawn(self) -> bool:
+        return "scene" in self.hooks and "pose" in self.hooks
+
     def primitives(self, options: Options) -> list[Primitive]:
         """The world's own primitives."""
         primitives = [p for declaration in self._declarations for p in declaration(options)]

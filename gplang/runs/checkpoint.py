@@ -40,6 +40,9 @@ class Checkpoint(NamedTuple):
     def errors(self, group: str) -> NDArray[np.float64]:
         return self.arrays[f"{group}.errors"]
 
+    def sizes(self, group: str) -> NDArray[np.int64]:
+        return self.arrays[f"{group}.sizes"]
+
     def text(self, group: str, index: int) -> str:
         sizes, numbers, depths, values, _ = (self.arrays[f"{group}.{part}"] for part in _PARTS)
         start = int(sizes[:index].sum())

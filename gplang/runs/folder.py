@@ -11,8 +11,10 @@ from gplang.evolution.search import Generation, Statistics
 from gplang.language.errors import GplangError, counted
 from gplang.language.files import find, write_text
 from gplang.language.printer import show
+from gplang.machine.genome import RAN
 from gplang.runs import checkpoint
 from gplang.runs.run import Conclusion, Run
+from gplang.runs.saved import front_file, generation_file
 
 
 class RunFolder:
@@ -23,13 +25,18 @@ class RunFolder:
         if self.path.exists() and (not self.path.is_dir() or any(self.path.iterdir())):
             raise GplangError(f"{self.path} is in use, and is left as it is; choose another --out")
         (self.path / "generations").mkdir(parents=True)  # of two runs at once, only one can
+        self._last_best = b"", ""
         self._write_settings()
         self._append(Statistics._fields)
 
     def record(self, generation: Generation) -> None:
         self._append(generation.statistics)
-        file = self.path / "generations" / f"{generation.statistics.generation:05}.lisp"
-        file.write_text(show(self.run.program(generation.best)), "utf-8")
+        file = self.path / generation_file(generation.statistics.generation)
+        nodes, values, _, _ = generation.best.genomes
+        genes = (nodes & ~RAN).tobytes() + values.tobytes()
+        if genes != self._last_best[0]:
+            self._last_best = genes, show(self.run.program(generation.best))
+        file.write_text(self._last_best[1], "utf-8")
 
     def save_search(self) -> None:
         """The population and the champion as they stand, in case nothing more gets written."""
@@ -49,9 +56,11 @@ class RunFolder:
         write_text(self.path / "best.lisp", text)
 
         (self.path / "front").mkdir(exist_ok=True)
+        for outdated in (self.path / "front").glob("[0-9]" * 5 + "*.lisp"):
+            outdated.unlink()
         rows = ["size,error,file\n"]
         for program, error in self.run.front(conclusion):
-            file = f"front/{program.size:05}.lisp"
+            file = front_file(program.size)
             (self.path / file).write_text(show(program), "utf-8")
             rows.append(f"{program.size},{error!r},{file}\n")
         write_text(self.path / "front.csv", "".join(rows))

@@ -35,18 +35,18 @@ def plain_key(key: str) -> str:
     return table + dot + (entry if table == "weights" or not dot else plain_key(entry))
 
 
-def from_assignments(assignments: Iterable[str]) -> Layer:
+def from_assignments(assignments: Iterable[str], flag: str = "--set") -> Layer:
     """From `--set KEY=VALUE`. A value is as in TOML, but needs no quotes; `none` unsets."""
     layer = {}
     for assignment in assignments:
         key, equals, text = assignment.partition("=")
         if not equals or not key.strip():
-            raise GplangError(f"--set {assignment}: write KEY=VALUE, as in --set steps=600")
+            raise GplangError(f"{flag} {assignment}: write KEY=VALUE, as in {flag} steps=600")
         try:
             value = tomllib.loads(f"value = {text}")["value"]
         except (ValueError, RecursionError):
             value = None if text.strip().casefold() == "none" else text.strip()
-        layer[plain_key(key)] = Given(value, f"--set {assignment}")
+        layer[plain_key(key)] = Given(value, f"{flag} {assignment}")
     return layer
 
 

@@ -51,14 +51,18 @@ def options_for(world: World[Any], header: Layer) -> Layer:
     return {key: given for key, given in options.items() if key in world.options.model_fields}
 
 
-def open_document(document: Document, world_name: str | None, overrides: Layer) -> Opened:
-    """A checked program. The world named and the options given win over its own."""
+def switch_of(document: Document, world_name: str | None, overrides: Layer) -> Switch:
+    """A program's world. The world named and the options given win over its own."""
     header = header_layer(document)
     named = Given(world_name, "--world") if world_name else header.get("world", DEFAULT_WORLD)
     world = world_of(named)
     overrides = {key.removeprefix("options."): given for key, given in overrides.items()}
     options = options_for(world, header) | overrides
-    switch = Switch(world, validated(world.options, options, f"{world.name} option"))
+    return Switch(world, validated(world.options, options, f"{world.name} option"))
+
+
+def open_document(document: Document, world_name: str | None, overrides: Layer) -> Opened:
+    switch = switch_of(document, world_name, overrides)
     return Opened(document, check(document, switch.vocabulary), switch)
 
 

@@ -50,14 +50,14 @@ class Run:
 
         on = settings.on
         self.cases = cases_for(world, options, on)
-        self.test_cases = read_cases(world, options, settings.test) if settings.test else None
-        if settings.unseen and world.is_seeded and not (on or settings.test):
-            self.test_cases = _generated(
-                self.switch, derive(settings.seed, "unseen"), settings.unseen
-            )
+        self.test_cases = unseen_cases(setup) if settings.test or not on else None
         can_sample = settings.sample < len(self.cases) if on else world.is_seeded
         curriculum = Curriculum(self.cases, self._draw if settings.sample and can_sample else None)
         self.search = Search(self.machine, settings, curriculum, seeds)
+
+    def amend(self, **changes: object) -> None:
+        """Change when the run stops, or what its schedule holds for generations still to come."""
+        self.settings = self.search.settings = self.settings.model_copy(update=changes)
 
     def program(self, population: Population, index: int = 0) -> Program:
         """One of the search's programs, with the `world` form that scores it the same way."""
@@ -95,6 +95,16 @@ class Run:
             return _generated(self.switch, seed, self.settings.sample)
         chance = random.Random(seed).random  # the one method that Python promises to keep the same
         return Cases(sorted(self.cases.all, key=lambda _: chance())[: self.settings.sample])
+
+
+def unseen_cases(setup: Setup) -> Cases | None:
+    """Cases that a run never meets: those given for testing, or else generated ones."""
+    settings, switch = setup
+    if settings.test:
+        return read_cases(switch.world, switch.options, settings.test)
+    if settings.unseen and switch.world.is_seeded:
+        return _generated(switch, derive(settings.seed, "unseen"), settings.unseen)
+    return None
 
 
 def further_cases(switch: Switch) -> list[Cases]:

@@ -11,11 +11,10 @@ import typer
 from typer import Argument, Option
 
 from gplang.language import limits
-from gplang.language.errors import GplangError
+from gplang.language.errors import MISTAKES
 
 app = typer.Typer(
-    help="Write, run and evolve programs for agents.",
-    no_args_is_help=True,
+    help="Write, run and evolve programs for agents. With no command, start the REPL.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -37,6 +36,28 @@ Threads = Annotated[
     Option(metavar="N", min=1, max=limits.THREADS, help="By default, one for each core."),
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else.")]
+Force = Annotated[bool, Option("--force", help="Replace a file that exists.")]
+Size = Annotated[int | None, Option(metavar="N", help="Cells along each side.")]
+Blocks = Annotated[bool, Option("--blocks", help="Walls of blocks, not thin ones.")]
+
+
+@app.callback(invoke_without_command=True)
+def start(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        repl()
+
+
+@app.command()
+def repl(
+    path: Annotated[Path | None, Argument(help="A program or a run folder to open.")] = None,
+    world: World = None,
+    on: On = None,
+    assignments: Set = None,
+) -> None:
+    """Try forms in a live world, debug, evolve and browse runs."""
+    from gplang.ui.repl.loop import repl
+
+    repl(path, world, on or [], assignments or [])
 
 
 @app.command()
@@ -93,13 +114,21 @@ def run(
     seed: Annotated[int | None, Option(metavar="N", help="Generate other cases.")] = None,
     threads: Threads = None,
     each: Annotated[bool, Option("--each", help="List every case, however many.")] = False,
+    case: Annotated[
+        str | None, Option(metavar="NAME", help="Only the case of this name or number.")
+    ] = None,
+    watch: Annotated[bool, Option("--watch", help="Replay the first case, step by step.")] = False,
+    picture: Annotated[Path | None, Option(metavar="FILE.svg", help="Draw its path.")] = None,
+    animation: Annotated[Path | None, Option(metavar="FILE.svg", help="Animate it.")] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Run a program on its world's cases, and score it."""
-    from gplang.ui.commands.run import run
+    from gplang.ui.commands.run import Display, run
 
     assignments = [*(assignments or []), *([] if seed is None else [f"seed={seed}"])]
-    run(program, world, on or [], assignments, threads=threads, each=each, as_json=as_json)
+    display = Display(each, watch, picture, animation, force, as_json)
+    run(program, world, on or [], assignments, case, threads, display)
 
 
 @app.command()
@@ -147,6 +176,76 @@ def worlds(name: Annotated[str | None, Argument(help="A world to describe.")] = 
     worlds(name)
 
 
+@app.command()
+def report(
+    run: Annotated[Path, Argument(help="A run folder.")],
+    on: Annotated[list[Path] | None, Option(metavar="PATH", help="Cases to replay.")] = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="By default RUN/report.html.")] = None,
+    force: Force = False,
+) -> None:
+    """Write one HTML file with a run's curves, front, champion and replays."""
+    from gplang.ui.commands.report import report
+
+    report(run, on or [], out, force=force)
+
+
+maze = typer.Typer(help="Make, show, convert and edit mazes.", no_args_is_help=True)
+app.add_typer(maze, name="maze")
+
+
+@maze.command()
+def new(
+    file: Annotated[Path | None, Argument(help="By default, standard output.")] = None,
+    kind: Annotated[str, Option(help="contest, perfect, looped or open.")] = "contest",
+    size: Size = None,
+    blocks: Blocks = False,
+    seed: Seed = None,
+    force: Force = False,
+) -> None:
+    """Generate a maze."""
+    from gplang.ui.commands.maze import new
+
+    new(file, kind, size, seed, blocks=blocks, force=force)
+
+
+@maze.command()
+def show(
+    file: Path,
+    solution: Annotated[bool, Option("--solution", help="Draw the shortest path.")] = False,
+    picture: Annotated[Path | None, Option(metavar="FILE.svg", help="Draw it there.")] = None,
+    force: Force = False,
+) -> None:
+    """Draw a maze, and say whether it can be solved."""
+    from gplang.ui.commands.maze import show
+
+    show(file, picture, solution=solution, force=force)
+
+
+@maze.command()
+def convert(
+    source: Path,
+    target: Annotated[Path | None, Argument(help="By default, standard output.")] = None,
+    to: Annotated[
+        str | None,
+        Option(metavar="FORMAT", help="blocks, micromouse, binary, mms, movingai or netlogo."),
+    ] = None,
+    lossy: Annotated[bool, Option("--lossy", help="Go on even if something is lost.")] = False,
+    force: Force = False,
+) -> None:
+    """Write a maze in another format."""
+    from gplang.ui.commands.maze import convert
+
+    convert(source, target, to, lossy=lossy, force=force)
+
+
+@maze.command()
+def edit(file: Path, size: Size = None, blocks: Blocks = False) -> None:
+    """Edit a maze, or draw a new one, with keys and mouse."""
+    from gplang.ui.commands.maze import edit
+
+    edit(file, size, blocks=blocks)
+
+
 def main() -> None:
     """Exits with 0 when the command did its job, 2 for the user's mistake and 130 on Ctrl-C."""
     # NumPy's BLAS would start a spinning thread for each core, and gplang never calls it.
@@ -157,16 +256,8 @@ def main() -> None:
     atexit.register(gc.freeze)
     try:
         app(prog_name="gplang")
-    except GplangError as error:
-        _fail(str(error))
-    except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except MemoryError:
-        _fail("there is not enough memory; lower population, max_size or the number of cases")
+    except MISTAKES as error:
+        from gplang.ui.terminal import complain
 
-
-def _fail(message: str) -> None:
-    from gplang.ui.terminal import complain
-
-    complain(message)
-    sys.exit(2)
+        complain(error)
+        sys.exit(2)

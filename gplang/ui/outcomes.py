@@ -19,9 +19,9 @@ from gplang.ui.terminal import out, printable, say
 
 _MOST_INSTRUCTIONS_DRAWN = 60_000
 """Paths are traced uncompiled, and a picture is not worth waiting for."""
-_MOST_ROWS_DRAWN = 100
+_MOST_ROWS_DRAWN, _MOST_CASES_LISTED = 100, 30
 
-_WHY = {
+WHY = {
     Ending.DONE: "was ended by the world",
     Ending.FINISHED: "reached the program's end",
     Ending.OUT_OF_STEPS: "ran out of steps",
@@ -40,11 +40,20 @@ def summary(result: Result) -> Text:
     rest += f". Error {result.error:.6g}, fitness {result.fitness:.4g}."
     endings = Counter(case.ending for case in result.cases if not case.solved).most_common()
     if endings:
-        rest += "\nUnsolved: " + "; ".join(f"{n:,} {_WHY[ending]}" for ending, n in endings) + "."
+        rest += "\nUnsolved: " + "; ".join(f"{n:,} {WHY[ending]}" for ending, n in endings) + "."
     return Text.assemble(text, rest)
 
 
-def case_table(cases: Sequence[CaseResult]) -> Table:
+def show_result(result: Result, *, each: bool = False) -> bool:
+    """Print a result, and tell whether its cases were listed; many are only if asked for."""
+    listed = each or len(result.cases) <= _MOST_CASES_LISTED
+    if listed:
+        out.print(_case_table(result.cases))
+    say(summary(result))
+    return listed
+
+
+def _case_table(cases: Sequence[CaseResult]) -> Table:
     table = Table(box=None, pad_edge=False, header_style="heading")
     table.add_column("case", overflow="fold")
     table.add_column("outcome")
@@ -59,7 +68,7 @@ def case_table(cases: Sequence[CaseResult]) -> Table:
 
 def show_path(switch: Switch, program: Program, case: Case, result: CaseResult, title: str) -> None:
     """Draw the path through a case, if the world can be drawn and fits the terminal."""
-    if not {"scene", "pose"} <= switch.world.hooks.keys():
+    if not switch.world.is_drawn:
         return
     episode = Episode(switch, program, case)
     if not fits(episode.scene(), out.width, _MOST_ROWS_DRAWN):

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from rich.console import Group, RenderableType
 from rich.live import Live
+from rich.padding import Padding
 from rich.panel import Panel
 from rich.progress_bar import ProgressBar
 from rich.table import Table
@@ -61,7 +62,7 @@ def panel(run: Run) -> RenderableType:
     settings, search, history = run.settings, run.search, list(run.search.history)
     if not history:
         return Text("Growing generation 0…", "note")
-    now, width = history[-1], min(out.width, 100) - 4
+    now, width = history[-1], min(out.width - 3, 100) - 4  # leave room for the ^C that is echoed
     done = max(
         now.generation / max(1, settings.generations),
         now.evaluations / (settings.max_evaluations or float("inf")),
@@ -88,7 +89,7 @@ def panel(run: Run) -> RenderableType:
     code = "\n".join(lines if len(lines) <= room else [*lines[: room - 1], "…"])
     return Panel(
         Group(
-            ProgressBar(1, done),
+            Padding(ProgressBar(1, done), 0),
             Text(pace, "note"),
             "",
             curves,

@@ -23,6 +23,11 @@ THEME = Theme(
         "code.number": "yellow",
         "code.comment": "dim italic",
         "code.bracket": "dim",
+        "code.current": "reverse bold",
+        "code.dead": "dim strike",
+        "code.removed": "red underline",
+        "code.added": "green underline",
+        "cursor": "reverse bold yellow",
         "ink.wall": "blue",
         "ink.start": "bold green",
         "ink.goal": "bold red",
@@ -54,7 +59,12 @@ def say(text: str | Text = "", style: str | None = None) -> None:
     out.print(printable(text) if isinstance(text, str) else text, style=style, soft_wrap=True)
 
 
-def complain(message: str) -> None:
+def complain(error: BaseException) -> None:
+    message = str(error)
+    if isinstance(error, OSError) and error.filename:
+        message = f"{error.filename}: {error.strerror}"
+    elif isinstance(error, MemoryError):
+        message = "there is not enough memory; lower population, max_size or the number of cases"
     err.print(Text.assemble(("error: ", "bold red"), printable(message)), soft_wrap=True)
 
 

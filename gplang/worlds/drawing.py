@@ -50,6 +50,12 @@ class Drawing:
             last += 1
         return first, last
 
+    def surroundings(self) -> tuple[str, str]:
+        """The file's text above these lines, and below them."""
+        lines = self.source.text.split("\n")
+        above, below = lines[: self.first_line], lines[self.first_line + len(self.lines) :]
+        return "".join(f"{line}\n" for line in above), "\n".join(below)
+
     def fault(self, row: int, column: int, cause: str) -> SourceError:
         before = self.source.text.split("\n")[: self.first_line + row + 1]
         start = sum(len(line) + 1 for line in before[:-1])

@@ -15,9 +15,9 @@ from gplang.language.errors import GplangError
 from gplang.machine.agent import Agent, Case
 from gplang.machine.scene import NORTH, Pose, Scene
 from gplang.machine.world import Options, World
-from gplang.worlds.mazes import generators
-from gplang.worlds.mazes.files import read_maze
-from gplang.worlds.mazes.grid import UNREACHED, Cell, Mask, Maze, Sides, stride
+from gplang.worlds.mazes import generators, movingai
+from gplang.worlds.mazes.files import open_maze
+from gplang.worlds.mazes.grid import UNREACHED, Cell, Mask, Maze, Sides, as_blocks, stride
 
 
 def _as_place(text: object) -> object:
@@ -100,23 +100,45 @@ def turn_right(agent: Walker) -> None:
     agent.heading = (agent.heading + 1) & 3
 
 
+def generated(options: MazeOptions, seed: int) -> Maze:
+    if options.blocks and (options.size < 5 or options.size % 2 == 0):
+        raise GplangError(f"size is {options.size}, but a maze of blocks needs an odd size from 5")
+    size = options.size // 2 if options.blocks else options.size
+    maze = generators.generate(options.kind, size, size, seed)
+    return as_blocks(maze) if options.blocks else maze
+
+
 def furnish(world: World[W], enter: Callable[[Any, Maze], W]) -> None:
     """Give a world mazes, from files and from seeds, and their picture."""
 
     @world.generator
     def generate(options: MazeOptions, seed: int) -> W:
-        if options.blocks and (options.size < 5 or options.size % 2 == 0):
-            raise GplangError(
-                f"size is {options.size}, but a maze of blocks needs an odd size from 5"
-            )
-        size = options.size // 2 if options.blocks else options.size
-        maze = generators.generate(options.kind, size, size, seed)
-        maze = generators.as_blocks(maze) if options.blocks else maze
+        maze = generated(options, seed)
         return enter(options, _with_ends(maze, options, f"a generated {options.kind} maze"))
 
     @world.reader
     def read(options: MazeOptions, path: Path) -> list[Case]:
-        return [Case(path.name, enter(options, _with_ends(read_maze(path), options, str(path))))]
+        if path.suffix == movingai.SCENARIOS:
+            _check_has_map(path)
+            return []
+        file = open_maze(path)
+        mazes = [("", file.maze)]
+        if file.scenarios and not (options.start and options.goal):
+            if len(file.scenarios) * file.maze.walls.size > limits.SCENARIO_CELLS:
+                raise GplangError(
+                    f"{path}: its scenarios come to over {limits.SCENARIO_CELLS:,} cells; keep "
+                    "fewer in the .scen file, or --set start=COLUMN,ROW and goal=COLUMN,ROW"
+                )
+            mazes = [(f" #{i + 1}", file.with_scenario(i)) for i in range(len(file.scenarios))]
+        lacking = ""
+        if file.format == "movingai" and not file.scenarios:
+            lacking = " (no .scen file is beside it)"
+        elif file.maze.blocks is None and not file.is_marked and not options.goal:
+            lacking = " (none is marked, so the goal is the middle, as in a contest)"
+        return [
+            Case(path.name + n, enter(options, _with_ends(maze, options, f"{path}{n}", lacking)))
+            for n, maze in mazes
+        ]
 
     @world.scene
     def scene(agent: W) -> Scene:
@@ -130,7 +152,13 @@ def furnish(world: World[W], enter: Callable[[Any, Maze], W]) -> None:
         return Pose(agent.cell % agent.width + 0.5, agent.cell // agent.width + 0.5, agent.heading)
 
 
-def _with_ends(maze: Maze, options: MazeOptions, name: str) -> Maze:
+def _check_has_map(path: Path) -> None:
+    """Scenarios are read with their map, so those without one would go unscored."""
+    if not any(path in movingai.scenario_files(file) for file in path.parent.glob("*.map")):
+        raise GplangError(f"{path}: no .map file for these scenarios is beside them")
+
+
+def _with_ends(maze: Maze, options: MazeOptions, name: str, lacking: str = "") -> Maze:
     """The maze with the start and goal that the options ask for, and a way between them."""
 
     def cell(role: Literal["start", "goal"], place: str) -> Cell:
@@ -155,5 +183,5 @@ def _with_ends(maze: Maze, options: MazeOptions, name: str) -> Maze:
     else:
         return maze
     raise GplangError(
-        f"{name}: {cause}; mark S and G, or --set start=COLUMN,ROW and goal=COLUMN,ROW"
+        f"{name}: {cause}{lacking}; mark S and G, or --set start=COLUMN,ROW and goal=COLUMN,ROW"
     )

@@ -1,8 +1,15 @@
+import io
 import json
 import sys
+import threading
+import time
 from typing import NamedTuple
 
 import pytest
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.data_structures import Size
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output.vt100 import Vt100_Output
 
 from gplang.ui import cli
 
@@ -22,7 +29,8 @@ class Done(NamedTuple):
 def gplang(capsys, monkeypatch):
     """Run a command line in this process."""
 
-    def run(line):
+    def run(line, stdin=""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
         monkeypatch.setattr(
             sys, "argv", ["gplang", *(line.split() if isinstance(line, str) else line)]
         )
@@ -31,3 +39,26 @@ def gplang(capsys, monkeypatch):
         return Done(exit_.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def typing(monkeypatch, tmp_path):
+    """Send real key sequences to whatever prompt-toolkit runs next, on a screen of 80 by 24."""
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    screen = io.StringIO()
+    output = Vt100_Output(screen, lambda: Size(24, 80), term="xterm", enable_cpr=False)
+    with create_pipe_input() as keys, create_app_session(keys, output):
+
+        def type_(*texts):
+            """Each text waits for the one before to have been drawn."""
+
+            def send():
+                for text in texts:
+                    time.sleep(0.25)
+                    keys.send_text(text)
+                keys.close()
+
+            threading.Thread(target=send, daemon=True).start()
+            return screen
+
+        yield type_

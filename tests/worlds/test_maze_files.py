@@ -5,9 +5,9 @@ import pytest
 
 from gplang.language.errors import GplangError
 from gplang.machine.cases import read_cases
-from gplang.worlds.mazes.files import read_maze
-from gplang.worlds.mazes.generators import as_blocks, generate
-from gplang.worlds.mazes.grid import UNREACHED
+from gplang.worlds.mazes.files import open_maze
+from gplang.worlds.mazes.generators import generate
+from gplang.worlds.mazes.grid import UNREACHED, as_blocks
 from gplang.worlds.mazes.text import write_blocks, write_micromouse
 from tests.helpers import switch_for
 
@@ -29,7 +29,7 @@ AS_SAVED = {
 
 def maze_of(text):
     Path("m.txt").write_bytes(text.encode())
-    return read_maze(Path("m.txt"))
+    return open_maze(Path("m.txt")).maze
 
 
 def facts(maze):

@@ -14,18 +14,9 @@ from gplang.runs.results import finite
 from gplang.runs.run import Conclusion, Run
 from gplang.runs.settings import read_settings, set_up
 from gplang.ui.code import highlighted
-from gplang.ui.interrupts import patience
+from gplang.ui.evolving import carry_on, how_it_stopped, introduce
 from gplang.ui.outcomes import show_path, summary
-from gplang.ui.progress import progress
 from gplang.ui.terminal import print_json, say
-
-_STOPPED = {
-    "solved": "Solved",
-    "generations": "Finished",
-    "evaluations": "Out of evaluations",
-    "seconds": "Out of time",
-    None: "Interrupted",
-}
 
 
 def evolve(
@@ -42,20 +33,8 @@ def evolve(
     run = Run(setup, threads or available_threads())
     folder = RunFolder(run, out)
     if not as_json:
-        _introduce(run)
-    try:
-        with progress(run, quiet=as_json) as tell:
-            for generation in run.search:
-                with patience():
-                    folder.record(generation)
-                tell()
-    except KeyboardInterrupt:
-        if not run.search.history:
-            raise
-    with patience():
-        folder.save_search()
-    conclusion = run.conclude()
-    folder.save_champion(conclusion)
+        introduce(run)
+    conclusion = carry_on(folder, quiet=as_json)
     if as_json:
         print_json(_as_json(run, conclusion, folder.path))
     else:
@@ -64,23 +43,9 @@ def evolve(
         raise KeyboardInterrupt
 
 
-def _introduce(run: Run) -> None:
-    settings = run.settings
-    cases = counted(len(run.cases), "case")
-    if run.search.curriculum.draw:
-        cases = f"{counted(settings.sample, 'fresh case')} a generation"
-    say(
-        f"Evolving {counted(settings.population, 'program')} for the {settings.world} world, "
-        f"on {cases} (seed {settings.seed}, {counted(run.machine.crew.threads, 'thread')})."
-    )
-
-
 def _report(run: Run, conclusion: Conclusion, path: Path) -> None:
-    search, champion, (simplified, result, test) = run.search, conclusion.champion, conclusion
-    say(
-        f"{_STOPPED[search.stopped]} at generation {len(search.history) - 1:,}, after "
-        f"{counted(search.evaluations, 'evaluation')} in {search.seconds:.3g} s.\n"
-    )
+    champion, (simplified, result, test) = conclusion.champion, conclusion
+    say(how_it_stopped(run) + "\n")
     say(f"The champion, {counted(champion.size, 'node')}:", "heading")
     for label in simplified.labels():
         say(f"; {label}", "code.comment")

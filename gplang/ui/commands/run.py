@@ -2,17 +2,29 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from gplang.language.errors import GplangError
+from gplang.language.files import write_text
+from gplang.machine.agent import Case, Cases
 from gplang.machine.cases import cases_for
+from gplang.machine.episode import Episode
 from gplang.machine.machine import Machine
 from gplang.machine.threads import Crew, available_threads
 from gplang.runs.given import from_assignments
-from gplang.runs.programs import open_document, read_document
+from gplang.runs.programs import Opened, open_document, read_document
 from gplang.runs.results import assess
-from gplang.ui.outcomes import case_table, show_path, summary
+from gplang.ui.outcomes import show_path, show_result
 from gplang.ui.terminal import out, print_json, say
 
-_MOST_CASES_LISTED = 30
+
+class Display(NamedTuple):
+    each: bool
+    watch: bool
+    picture: Path | None
+    animation: Path | None
+    force: bool
+    as_json: bool
 
 
 def run(
@@ -20,22 +32,52 @@ def run(
     world: str | None,
     on: Sequence[Path],
     assignments: Sequence[str],
-    *,
+    case: str | None,
     threads: int | None,
-    each: bool,
-    as_json: bool,
+    display: Display,
 ) -> None:
-    _, program, switch = open_document(read_document(path), world, from_assignments(assignments))
+    opened = _, program, switch = open_document(
+        read_document(path), world, from_assignments(assignments)
+    )
     cases = cases_for(switch.world, switch.options, on)
+    cases = cases if case is None else Cases([cases.all[cases.index(case)]])
+    if display.picture or display.animation:
+        _save_pictures(opened, cases.all[0], display)
+    if display.watch:
+        _watch(opened, cases.all[0], display)
     result = assess(Machine(switch, Crew(threads or available_threads())), program, cases)
-    if as_json:
+    if display.as_json:
         print_json(result.as_json())
         return
-    if len(cases) == 1:
+    if len(cases) == 1 and not display.watch:
         show_path(switch, program, cases.all[0], result.cases[0], cases.all[0].name)
-    listed = each or len(cases) <= _MOST_CASES_LISTED
-    if listed:
-        out.print(case_table(result.cases))
-    say(summary(result))
-    if not listed:
-        say("--each lists every case.", "note")
+    if not show_result(result, each=display.each):
+        say("--each lists every case, and --case N draws one.", "note")
+
+
+def _save_pictures(opened: Opened, case: Case, display: Display) -> None:
+    from gplang.ui.svg import check_svg, film, svg
+
+    if not opened.switch.world.is_drawn:
+        raise GplangError(f"the {opened.switch.world.name} world does not say how it is drawn")
+    files = [
+        (f, moving) for f, moving in ((display.picture, False), (display.animation, True)) if f
+    ]
+    for file, _ in files:
+        check_svg(file, force=display.force)
+    filmed = film(Episode(opened.switch, opened.program, case))
+    for file, moving in files:
+        write_text(file, svg(filmed, case.name, moving=moving))
+        if not display.as_json:
+            say(f"Wrote {file}, of {case.name}")
+
+
+def _watch(opened: Opened, case: Case, display: Display) -> None:
+    from gplang.ui.screen import need_terminal
+    from gplang.ui.stage import Stage
+    from gplang.ui.watch import Replay
+
+    if display.as_json:
+        raise GplangError("--watch takes the screen, so it cannot go with --json")
+    need_terminal("--watch")
+    Replay(Stage(opened.switch, opened.document, case, out.width)).run()

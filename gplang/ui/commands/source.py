@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from gplang.language.errors import GplangError, counted
+from gplang.language.errors import MISTAKES, GplangError, counted
 from gplang.language.files import write_text
 from gplang.language.printer import reformat
 from gplang.runs.given import from_assignments
@@ -18,8 +18,8 @@ def check(paths: Sequence[Path], world: str | None, assignments: Sequence[str]) 
     for path in paths:
         try:
             _, program, switch = open_document(read_document(path), world, options)
-        except GplangError as error:
-            complain(str(error))
+        except MISTAKES as error:
+            complain(error)
             failed = True
         else:
             size = f"{counted(program.size, 'node')}, depth {program.depth}"

@@ -13,16 +13,16 @@ from gplang.worlds.mazes.grid import (
     Mask,
     Maze,
     Sides,
+    by_contest_rule,
     distances,
-    middle,
     sides,
     sides_of_blocks,
     stride,
 )
 
-Kind: TypeAlias = Literal["perfect", "looped", "contest", "mixed"]
+Kind: TypeAlias = Literal["perfect", "looped", "contest", "mixed", "open"]
 
-_CLOSED = 15
+_CLOSED, _DRAFTS = 15, 3
 _MIX: list[Kind] = ["perfect", "looped", "contest", "contest", "contest", "contest"]
 
 
@@ -36,8 +36,15 @@ def generate(kind: Kind, width: int, height: int, seed: int) -> Maze:
     if kind == "mixed":
         kind = _MIX[int(chance() * len(_MIX))]
     if kind == "contest" and min(width, height) >= 6:
-        return _contest(width, height, seed, chance(), chance(), chance())
+        # Their designers want a long way round, so take the longest of a few with the same traits.
+        traits = chance(), chance(), chance()
+        drafts = (_contest(width, height, derive(seed, draft), *traits) for draft in range(_DRAFTS))
+        return max(drafts, key=lambda maze: maze.distances[-1, 0])
     nowhere = np.zeros((height, width), bool)
+    if kind == "open":
+        goals = nowhere.copy()
+        goals[0, -1] = True
+        return Maze(sides_of_blocks(nowhere), goals, (0, height - 1))
     walls = _tree(nowhere, seed, straightness=0.0, branching=0.1)
     if kind != "perfect":
         _add_loops(walls, nowhere, nowhere.astype(np.int32), seed, share=0.03 + 0.3 * chance() ** 2)
@@ -49,18 +56,6 @@ def generate(kind: Kind, width: int, height: int, seed: int) -> Maze:
     return Maze(walls, blank.only((column, row)), start)
 
 
-def as_blocks(maze: Maze) -> Maze:
-    """A thin-walled maze of n cells a side, as 2n + 1 blocks a side."""
-    blocks = np.ones((2 * maze.height + 1, 2 * maze.width + 1), bool)
-    blocks[1::2, 1::2] = False
-    blocks[:-1:2, 1::2] = maze.walls >> NORTH & 1
-    blocks[1::2, :-1:2] = maze.walls >> WEST & 1
-    goals = np.zeros(blocks.shape, bool)
-    goals[1::2, 1::2] = maze.goals
-    start = (2 * maze.start[0] + 1, 2 * maze.start[1] + 1) if maze.start else None
-    return Maze(sides_of_blocks(blocks), goals, start, blocks)
-
-
 def _contest(
     width: int, height: int, seed: int, straight: float, loops: float, luck: float
 ) -> Maze:
@@ -68,9 +63,8 @@ def _contest(
 
     Five times in six the goal's walls stand free of the outer wall, which defeats wall followers.
     """
-    goals = middle(width, height)
-    start = 0, height - 1
-    corner = Maze(np.empty(goals.shape, np.uint8), goals, start).only(start)
+    ends = by_contest_rule(np.empty((height, width), np.uint8))
+    goals, corner = ends.goals, ends.only((0, height - 1))
     kept = goals | corner
     walls = _tree(kept, seed, straightness=0.2 + 0.6 * straight, branching=0.04)
     _knock(walls.ravel(), width, (height - 1) * width, NORTH)
@@ -89,7 +83,7 @@ def _contest(
                 doors.append((away[beyond], cell, heading))
     _, cell, heading = max(doors)
     _knock(walls.ravel(), width, cell, heading)
-    return Maze(walls, goals, start)
+    return by_contest_rule(walls)
 
 
 def _tree(kept: Mask, seed: int, *, straightness: float, branching: float) -> Sides:

@@ -78,11 +78,45 @@ def sides_of_blocks(blocks: Mask) -> Sides:
     return sides(padded[:-1, 1:-1] | padded[1:, 1:-1], padded[1:-1, :-1] | padded[1:-1, 1:])
 
 
-def middle(width: int, height: int) -> Mask:
-    """The one, two or four cells where a contest puts the goal."""
-    mask = np.zeros((height, width), bool)
-    mask[(height - 1) // 2 : height // 2 + 1, (width - 1) // 2 : width // 2 + 1] = True
-    return mask
+def edges(walls: Sides) -> tuple[Mask, Mask]:
+    """The inverse of `sides`."""
+    across = np.vstack([walls >> NORTH, walls[-1:] >> SOUTH]) & 1
+    down = np.hstack([walls >> WEST, walls[:, -1:] >> EAST]) & 1
+    return across == 1, down == 1
+
+
+def by_contest_rule(walls: Sides) -> Maze:
+    """The start in the south-west, and the goal in the middle one, two or four cells."""
+    height, width = walls.shape
+    goals = np.zeros(walls.shape, bool)
+    goals[(height - 1) // 2 : height // 2 + 1, (width - 1) // 2 : width // 2 + 1] = True
+    return Maze(walls, goals, (0, height - 1))
+
+
+def as_blocks(maze: Maze) -> Maze:
+    """A thin-walled maze of n cells a side, as 2n + 1 blocks a side."""
+    blocks = np.ones((2 * maze.height + 1, 2 * maze.width + 1), bool)
+    blocks[1::2, 1::2] = False
+    blocks[:-1:2, 1::2] = maze.walls >> NORTH & 1
+    blocks[1::2, :-1:2] = maze.walls >> WEST & 1
+    goals = np.zeros(blocks.shape, bool)
+    goals[1::2, 1::2] = maze.goals
+    start = (2 * maze.start[0] + 1, 2 * maze.start[1] + 1) if maze.start else None
+    return Maze(sides_of_blocks(blocks), goals, start, blocks)
+
+
+def as_thin(maze: Maze) -> Maze:
+    """The inverse of `as_blocks` where there is one. Otherwise each block becomes a closed cell."""
+    assert maze.blocks is not None
+    if maze.width % 2 and maze.height % 2 and min(maze.width, maze.height) > 1:
+        walls = sides(maze.blocks[::2, 1::2], maze.blocks[1::2, ::2])
+        start = (maze.start[0] // 2, maze.start[1] // 2) if maze.start else None
+        thin = Maze(walls, maze.goals[1::2, 1::2].copy(), start)
+        again = as_blocks(thin)
+        same_ends = again.start == maze.start and np.array_equal(again.goals, maze.goals)
+        if same_ends and np.array_equal(again.walls, maze.walls):
+            return thin
+    return Maze(maze.walls, maze.goals, maze.start)
 
 
 def stride(width: int, heading: int) -> int:

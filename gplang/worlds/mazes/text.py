@@ -9,18 +9,30 @@ import numpy as np
 
 from gplang.language.limits import GRID_SIDE
 from gplang.worlds.drawing import Drawing, among
-from gplang.worlds.mazes.grid import Maze, middle, sides, sides_of_blocks
+from gplang.worlds.mazes.grid import Maze, by_contest_rule, sides, sides_of_blocks
 
-POST_ROW = re.compile(r"\s*[oO+.](?:(?:---|   )[oO+.])*---[oO+.](?:(?:---|   )[oO+.])*")
-BLOCK_ROW = re.compile(r"[#.+SGEsge \t]+")
+_POST_ROW = re.compile(r"\s*[oO+.](?:(?:---|   )[oO+.])*---[oO+.](?:(?:---|   )[oO+.])*")
+_BLOCK_ROW = re.compile(r"[#.+SGEsge \t]+")
 
 _LOOKS_LIKE_POSTS = re.compile(r"\s*(?:[oO+.][- oO+.]{3}[oO+.].*|\|.*)")
 _LOOKS_LIKE_BLOCKS = re.compile(r"\s*\S*##\S*|\s*#.*#")
 
 
+def blocks_in(drawing: Drawing) -> Drawing | None:
+    """The part of a file that is a block maze, if any is."""
+    if not drawing.matching(_BLOCK_ROW):
+        return None
+    return drawing.rows(*drawing.extent(_BLOCK_ROW, _LOOKS_LIKE_BLOCKS))
+
+
+def micromouse_in(drawing: Drawing) -> Drawing | None:
+    if not drawing.matching(_POST_ROW):
+        return None
+    return drawing.rows(*drawing.extent(_POST_ROW, _LOOKS_LIKE_POSTS))
+
+
 def read_blocks(drawing: Drawing) -> Maze:
     """`#` is a wall; a space, `.` or `+` is open; `S` is the start; `G` or `E` is a goal."""
-    drawing = drawing.rows(*drawing.extent(BLOCK_ROW, _LOOKS_LIKE_BLOCKS))
     if "" in drawing.lines:
         cause = "a blank line splits the maze; write a row of open cells with dots"
         raise drawing.fault(drawing.lines.index(""), 0, cause)
@@ -33,7 +45,6 @@ def read_blocks(drawing: Drawing) -> Maze:
 
 def read_micromouse(drawing: Drawing) -> Maze:
     """Posts `o` or `+`, walls `---` and `|`, `S` and `G` in cells or else the contest's rule."""
-    drawing = drawing.rows(*drawing.extent(POST_ROW, _LOOKS_LIKE_POSTS))
     text = drawing.characters(4 * GRID_SIDE + 1, 2 * GRID_SIDE + 1)
     rows, columns = text.shape
     if rows % 2 == 0 or rows < 3:
@@ -57,8 +68,9 @@ def read_micromouse(drawing: Drawing) -> Maze:
     height, width = walls.shape
     start = drawing.single(text == "S", "start")
     goals = (text[1::2, :-1] == "G").reshape(height, width, 4).any(axis=2)
-    cell = (start[0] // 4, start[1] // 2) if start else (0, height - 1)
-    return Maze(walls, goals if goals.any() else middle(width, height), cell)
+    rule = by_contest_rule(walls)
+    cell = (start[0] // 4, start[1] // 2) if start else rule.start
+    return Maze(walls, goals if goals.any() else rule.goals, cell)
 
 
 def write_blocks(maze: Maze) -> str:

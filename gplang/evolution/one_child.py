@@ -1,0 +1,39 @@
+"""One child by one operator, for people who want to watch variation happen."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gplang.evolution.breeder import Breeder
+from gplang.evolution.seeds import aligned
+from gplang.evolution.selection import by_weight
+from gplang.evolution.settings import Operators, SearchSettings
+from gplang.language import limits
+from gplang.language.tree import Program
+from gplang.machine.genome import genome_at
+from gplang.machine.switch import Switch
+from gplang.machine.threads import Crew
+
+_LITTER = 64
+
+
+def one_child(
+    switch: Switch, settings: SearchSettings, operators: Operators, parents: Sequence[Program]
+) -> Program | None:
+    """A child of the first parent, and the last if it needs a mate; None if none would differ."""
+    room = {
+        "max_size": min(limits.NODES, settings.max_size + sum(p.size for p in parents)),
+        "max_depth": min(limits.EVOLVED_DEPTH, settings.max_depth + sum(p.depth for p in parents)),
+    }
+    changes = {"population": _LITTER, "operators": operators, "aim": 0, "without": (), **room}
+    settings = settings.model_copy(update=changes)
+    parents = aligned(parents, settings)
+    breeder = Breeder(switch, settings, parents, Crew())
+    selection, nobody = by_weight(np.ones(len(parents))), np.zeros(0, np.int64)
+    brood = breeder.breed(settings.seed, breeder.seeds, selection, nobody, inherit=False)
+    mate = len(parents) - 1
+    for index in np.flatnonzero((brood.origins == 0) & (brood.mates == mate)):
+        child = breeder.codec.decode(genome_at(brood.children, int(index)))
+        if child.without_unused() != parents[0].without_unused():
+            return child.without_unused()
+    return None

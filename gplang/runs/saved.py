@@ -1,0 +1,98 @@
+"""Reading a run folder."""
+
+import csv
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from pydantic import TypeAdapter, ValidationError
+
+from gplang.evolution.search import Statistics
+from gplang.language.errors import GplangError, Source
+from gplang.language.files import read_source
+from gplang.runs import checkpoint
+from gplang.runs.settings import read_settings, set_up
+
+Row = TypeVar("Row")
+
+
+class FrontEntry(NamedTuple):
+    size: int
+    error: float
+
+
+def generation_file(number: int) -> str:
+    return f"generations/{number:05}.lisp"
+
+
+def front_file(size: int) -> str:
+    return f"front/{size:05}.lisp"
+
+
+class SavedRun:
+    """Each part is read when it is asked for, so what is whole opens even if the rest is not."""
+
+    def __init__(self, path: Path) -> None:
+        if not (path / "settings.toml").is_file():
+            raise GplangError(f"{path}: this is no run folder: it has no settings.toml")
+        self.path, self.layer = path, read_settings(path / "settings.toml")
+        self.setup = set_up(self.layer)
+
+    @cached_property
+    def history(self) -> list[Statistics]:
+        if history := _rows(self.path / "history.csv", Statistics, Statistics._fields):
+            return history
+        raise GplangError(f"{self.path}: the run ended before its first generation did")
+
+    @cached_property
+    def front(self) -> list[FrontEntry]:
+        """Empty for a run that was cut off."""
+        path = self.path / "front.csv"
+        return _rows(path, FrontEntry, FrontEntry._fields) if path.exists() else []
+
+    @cached_property
+    def checkpoint(self) -> checkpoint.Checkpoint:
+        return checkpoint.load(self.path / "checkpoint.npz")
+
+    @cached_property
+    def ranking(self) -> list[int]:
+        """The last generation's indices, best first."""
+        saved = self.checkpoint
+        ranking: list[int] = np.lexsort(
+            (saved.sizes("population"), saved.errors("population"))
+        ).tolist()
+        return ranking
+
+    def ranked(self, place: int) -> Source:
+        """A program of the last generation, by its place from 1."""
+        if not 1 <= place <= len(self.ranking):
+            raise GplangError(f"the places in this population are #1 to #{len(self.ranking)}")
+        return Source(f"#{place}", self.checkpoint.text("population", self.ranking[place - 1]))
+
+    def champion(self) -> Source:
+        """For a run that was cut off, the best program of the generation that found it."""
+        if (self.path / "best.lisp").exists():
+            return read_source(self.path / "best.lisp")
+        last = self.history[-1]
+        standing = last.champion_error, last.champion_size
+        found = next(s for s in self.history if (s.champion_error, s.champion_size) == standing)
+        return self.best_of(found.generation)
+
+    def best_of(self, generation: int) -> Source:
+        return read_source(self.path / generation_file(generation))
+
+    def on_front(self, size: int) -> Source:
+        return read_source(self.path / front_file(size))
+
+
+def _rows(path: Path, kind: type[Row], columns: Sequence[str]) -> list[Row]:
+    reader, adapter = csv.DictReader(read_source(path).text.splitlines()), TypeAdapter(kind)
+    try:
+        return [adapter.validate_python([row.get(name) for name in columns]) for row in reader]
+    except ValidationError as error:
+        column = columns[int(error.errors()[0]["loc"][0])]
+        raise GplangError(f"{path}:{reader.line_num}: {column} is missing or no number") from None
+    except csv.Error as error:
+        raise GplangError(f"{path}:{reader.line_num}: {error}") from None

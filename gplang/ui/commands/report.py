@@ -1,0 +1,17 @@
+"""gplang report"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from gplang.language.files import check_free, write_text
+from gplang.runs.saved import SavedRun
+from gplang.ui.report.page import page
+from gplang.ui.terminal import say
+
+
+def report(path: Path, on: Sequence[Path], out: Path | None, *, force: bool) -> None:
+    if out:
+        check_free(out, force=force)
+    out = out or path / "report.html"
+    write_text(out, page(SavedRun(path), on))
+    say(f"Wrote {out}")

@@ -1,0 +1,185 @@
+"""The maze editor."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
+from rich.text import Text
+
+from gplang.language.files import replacing
+from gplang.machine.scene import Pose
+from gplang.ui.picture import Canvas
+from gplang.ui.screen import full_screen, key_help
+from gplang.ui.terminal import printable
+from gplang.worlds.mazes.draft import Draft, same_maze, shortest_path, verdict
+from gplang.worlds.mazes.files import MazeFile, converted
+from gplang.worlds.mazes.grid import Cell
+
+_MOVES = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+_ALIASES = {"h": "left", "l": "right", "k": "up", "j": "down"}
+_LEAP = 10
+_ROWS_ABOVE, _ROWS_BELOW = 1, 2
+_LONGEST_PATH_DRAWN = 20_000
+
+_HELP = key_help(
+    ("space", "wall"),
+    ("s", "start"),
+    ("g", "goal"),
+    ("u", "undo"),
+    ("r", "redo"),
+    ("p", "path"),
+    ("w", "write"),
+    ("q", "quit"),
+)
+_ASKING = key_help(("y", "write and quit"), ("n", "quit without writing"), ("esc", "go back"))
+
+
+class Editor:
+    def __init__(self, path: Path, file: MazeFile) -> None:
+        self.path, self._file, self.draft = path, file, Draft(file.maze)
+        self._saved = file.maze if path.exists() else None
+        x, y = file.maze.start or (0, 0)
+        self.cursor: Cell = (2 * x + 1, 2 * y + 1) if file.maze.blocks is None else (x, y)
+        self.message = "Move with the arrows, or click and drag to build and remove walls."
+        self._asking, self._shows_path = False, True
+        self._stroke: bool | None = None
+        self._focus = self._point(self.cursor)
+        self._canvas: Canvas | None = None
+        self._app = full_screen(self._draw, self._keys(), self._on_mouse)
+
+    def run(self) -> None:
+        self._app.run()
+
+    @property
+    def is_changed(self) -> bool:
+        return self._saved is None or not same_maze(self._saved, self.draft.maze)
+
+    def write(self) -> bool:
+        """Save in the file's own format, unless that would lose something."""
+        file = self._file._replace(maze=replace(self.draft.maze), scenarios=())
+        content, losses = converted(file, file.format)
+        if losses:
+            self.message = (
+                f"Not written: the {file.format} format cannot hold {' or '.join(losses)}."
+            )
+            return False
+        try:
+            with replacing(self.path) as target:
+                target.write(content)
+        except OSError as error:
+            self.message = f"Not written: {error.strerror}."
+            return False
+        self._saved, self.message = file.maze, "Written."
+        return True
+
+    def _point(self, spot: Cell) -> tuple[float, float]:
+        x, y = spot
+        return (x / 2, y / 2) if self.draft.maze.blocks is None else (x + 0.5, y + 0.5)
+
+    def _draw(self, columns: int, rows: int) -> Text:
+        maze, point = self.draft.maze, self._point(self.cursor)
+        scene, rows = maze.scene(), rows - _ROWS_ABOVE - _ROWS_BELOW
+        canvas = Canvas(scene, self._focus, columns, rows)
+        if not canvas.place(*point):
+            self._focus = point
+            canvas = Canvas(scene, point, columns, rows)
+        path = shortest_path(maze, _LONGEST_PATH_DRAWN) if self._shows_path else []
+        canvas.paint([Pose(x + 0.5, y + 0.5, 0) for x, y in path])
+        is_block = maze.blocks is not None and self.draft.is_wall(self.cursor)
+        canvas.mark(*point, "▒" if is_block else None, "cursor")
+        self._canvas = canvas
+
+        found, cell = verdict(maze), self.draft.cell_at(self.cursor)
+        title = Text.assemble(
+            (printable(self.path.name) + " (changed)" * self.is_changed, "heading"),
+            (f" · {maze.width} by {maze.height} · ", "note"),
+            (found, "good" if found.startswith("solvable") else "bad"),
+            (f" · {cell[0]},{cell[1]}" if cell else "", "note"),
+        )
+        message = (
+            Text("Write the changes before quitting?", "bad")
+            if self._asking
+            else Text(self.message)
+        )
+        return Text("\n").join([title, canvas.text(), message, _ASKING if self._asking else _HELP])
+
+    def _on_mouse(self, event: MouseEvent) -> None:
+        """A stroke does to every wall that it passes what it did to the first."""
+        if self._asking or not self._canvas:
+            return
+        if event.event_type in (MouseEventType.SCROLL_UP, MouseEventType.SCROLL_DOWN):
+            self._move(0, -3 if event.event_type is MouseEventType.SCROLL_UP else 3)
+        elif event.event_type is MouseEventType.MOUSE_UP:
+            self._stroke = None
+        elif event.button is MouseButton.LEFT and (spot := self._spot_at(self._canvas, event)):
+            self.cursor, wall = spot, self.draft.is_wall(spot)
+            is_first = self._stroke is None or event.event_type is MouseEventType.MOUSE_DOWN
+            if is_first:
+                self._stroke = None if wall is None else not wall
+            if self._stroke is not None:
+                self.draft.set_wall(spot, self._stroke, same_stroke=not is_first)
+
+    def _spot_at(self, canvas: Canvas, event: MouseEvent) -> Cell | None:
+        across, _, lines = canvas.scale
+        column, row = event.position.x, event.position.y - _ROWS_ABOVE
+        x, y = canvas.left + column // across, canvas.top + row
+        if lines:
+            x, y = 2 * x + (column % across > 0), y + canvas.top
+        width, height = self.draft.spots
+        return (x, y) if x < width and y < height and canvas.place(*self._point((x, y))) else None
+
+    def _move(self, right: int, down: int) -> None:
+        (x, y), (width, height) = self.cursor, self.draft.spots
+        self.cursor = max(0, min(width - 1, x + right)), max(0, min(height - 1, y + down))
+
+    def _act(self, key: str) -> None:
+        draft, cell, wall = (
+            self.draft,
+            self.draft.cell_at(self.cursor),
+            self.draft.is_wall(self.cursor),
+        )
+        direction, self.message = _ALIASES.get(key, key).removeprefix("s-"), ""
+        if direction in _MOVES:
+            right, down = (
+                _LEAP * step if key.startswith("s-") else step for step in _MOVES[direction]
+            )
+            self._move(right, down)
+        elif key == " " and wall is not None:
+            draft.set_wall(self.cursor, not wall)
+        elif key == " ":
+            self.message = "No wall can be built or removed here."
+        elif key in "sg" and not cell:
+            self.message = "Move into a cell first."
+        elif key in "sg" and cell:
+            (draft.set_start if key == "s" else draft.toggle_goal)(cell)
+        elif key in ("u", "c-z") and not draft.undo():
+            self.message = "Nothing to undo."
+        elif key in ("r", "c-y") and not draft.redo():
+            self.message = "Nothing to redo."
+        elif key == "p":
+            self._shows_path = not self._shows_path
+        elif key in ("w", "c-s"):
+            self.write()
+        elif key in ("q", "c-c") and self.is_changed:
+            self._asking = True
+        elif key in ("q", "c-c"):
+            self._app.exit()
+
+    def _keys(self) -> KeyBindings:
+        keys, asking = KeyBindings(), Condition(lambda: self._asking)
+        moves = [*_MOVES, *_ALIASES, *(f"s-{key}" for key in _MOVES)]
+        for key in (*moves, *" sgurpwq", "c-z", "c-y", "c-s", "c-c"):
+            keys.add(key, filter=~asking)(lambda _, key=key: self._act(key))
+
+        @keys.add("y", filter=asking)
+        @keys.add("n", filter=asking)
+        @keys.add("c-c", filter=asking)
+        @keys.add("escape", filter=asking, eager=True)
+        def answer(event: KeyPressEvent) -> None:
+            self._asking = False
+            if event.data == "n" or (event.data == "y" and self.write()):
+                self._app.exit()
+
+        return keys

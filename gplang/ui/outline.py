@@ -1,0 +1,88 @@
+"""A program's trees, for the terminal and for a page."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from markupsafe import Markup, escape
+from rich.text import Text
+from rich.tree import Tree
+
+from gplang.language.printer import show_number
+from gplang.language.tree import Kind, Node, Program
+from gplang.language.types import COMMAND
+from gplang.ui.terminal import printable
+
+_ROW, _CHARACTER, _GAP, _PADDING = 24, 7.3, 22, 12
+
+
+class Twig(NamedTuple):
+    label: str
+    role: str
+    """As in the styles of code: special, command, reporter, number or comment."""
+    depth: int
+
+
+def twigs(program: Program, most: int) -> list[Twig]:
+    """In prefix order, each definition under a twig of its own, and cut off after so many."""
+
+    def every() -> Iterator[Twig]:
+        for definition in program.definitions:
+            word = "var" if definition.symbol.kind is Kind.VARIABLE else "define"
+            names = " ".join(s.name for s in (definition.symbol, *definition.parameters))
+            yield Twig(printable(f"{word} {names}"), "special", 0)
+            yield from (_twig(node, depth + 1) for node, depth in definition.body.walk())
+        yield from (_twig(node, depth) for node, depth in program.body.walk())
+
+    shown = list(islice(every(), most + 1))
+    return shown if len(shown) <= most else [*shown[:most], Twig("and so on …", "comment", 0)]
+
+
+def _twig(node: Node, depth: int) -> Twig:
+    kind, name = node.symbol.kind, printable(node.symbol.name)
+    if kind in (Kind.LITERAL, Kind.CONSTANT):
+        return Twig(show_number(node.value) if kind is Kind.LITERAL else name, "number", depth)
+    if kind in (Kind.PRIMITIVE, Kind.VARIABLE, Kind.PARAMETER, Kind.CALL):
+        return Twig(name, "command" if node.symbol.result == COMMAND else "reporter", depth)
+    return Twig({Kind.BLOCK: "[ ]", Kind.SET: f"set {name}"}.get(kind, name), "special", depth)
+
+
+def terminal_tree(program: Program, most: int) -> Tree:
+    branches = [Tree("", hide_root=True, guide_style="note")]
+    for label, role, depth in twigs(program, most):
+        branches[depth + 1 :] = [branches[depth].add(Text(label, f"code.{role}"))]
+    return branches[0]
+
+
+def svg_tree(program: Program, most: int) -> Markup:
+    """From left to right: a leaf a row, and each parent in the middle of its children."""
+    shown = twigs(program, most)
+    widths = [len(twig.label) * _CHARACTER + _PADDING for twig in shown]
+    children: list[list[int]] = [[] for _ in shown]
+    xs, ys, ancestors, rows = [1.0] * len(shown), [0.0] * len(shown), list[int](), 0
+    for index, twig in enumerate(shown):
+        ancestors[twig.depth :] = [index]
+        if twig.depth:
+            parent = ancestors[-2]
+            children[parent].append(index)
+            xs[index] = xs[parent] + widths[parent] + _GAP
+        if index + 1 == len(shown) or shown[index + 1].depth <= twig.depth:
+            ys[index], rows = (rows + 0.5) * _ROW, rows + 1
+    parts = []
+    for index in reversed(range(len(shown))):
+        below, right = children[index], xs[index] + widths[index]
+        y = ys[index] = (ys[below[0]] + ys[below[-1]]) / 2 if below else ys[index]
+        bend = right + _GAP / 2
+        for child in below:
+            curve = f"{bend:g} {y:g} {bend:g} {ys[child]:g} {xs[child]:g} {ys[child]:g}"
+            parts.append(f'<path d="M{right:g} {y:g}C{curve}"/>')
+        parts.append(
+            f'<g class="{shown[index].role}"><rect x="{xs[index]:g}" y="{y - 9:g}" rx="5" '
+            f'height="18" width="{widths[index]:g}"/>'
+            f'<text x="{xs[index] + _PADDING / 2:g}" y="{y + 4:g}">'
+            f"{escape(shown[index].label)}</text></g>"
+        )
+    width = max(x + w for x, w in zip(xs, widths, strict=True)) + 2
+    return Markup(
+        f'<svg class="tree" width="{width:.0f}" height="{rows * _ROW}">{"".join(parts)}</svg>'
+    )

@@ -1,0 +1,102 @@
+"""A run"""
+
+from collections.abc import Iterable, Sequence
+
+from rich.table import Table
+from rich.text import Text
+
+from gplang.language.errors import GplangError, Source, counted
+from gplang.language.forms import Form
+from gplang.language.reader import read
+from gplang.runs.saved import SavedRun
+from gplang.ui.code import highlighted
+from gplang.ui.progress import sparkline
+from gplang.ui.repl.programs import take
+from gplang.ui.repl.registry import command, number_in, path_in
+from gplang.ui.repl.session import Held, Session
+from gplang.ui.terminal import out, say
+
+_ROWS = 15
+
+
+def _run(session: Session) -> SavedRun:
+    if session.browsing is None:
+        raise GplangError("no run is open; :open a run folder, or :evolve")
+    return session.browsing
+
+
+@command(":open RUN")
+def open_(session: Session, text: str) -> None:
+    """Open a run folder, with its cases, and take its champion in hand."""
+    run = SavedRun(path_in(text))
+    (settings, switch), last, champion = run.setup, run.history[-1], run.champion()
+    missing = [path for path in settings.on if not path.exists()]
+    session.enter(switch, () if missing else settings.on)
+    session.browsing, session.options = run, {}
+    take(session, Held(champion))
+    say(f"{counted(last.evaluations, 'evaluation')}, to generation {last.generation:,}.", "note")
+    if missing:
+        say(f"Its cases in {missing[0]} are gone, so generated ones are in use.", "bad")
+
+
+@command(":population [N]")
+def population(session: Session, text: str) -> None:
+    """List the last generation, best first, from place N. #N stands for a program there."""
+    run, first = _run(session), max(1, number_in(text))
+    errors, sizes = run.checkpoint.errors("population"), run.checkpoint.sizes("population")
+    places = enumerate(run.ranking[first - 1 : first - 1 + _ROWS], first)
+    rows = ((f"#{place}", errors[i], sizes[i], run.ranked(place)) for place, i in places)
+    _table(session, "place", rows)
+    say(
+        f"Of {len(errors):,}, with errors on their last training cases. :program #N takes one.",
+        "note",
+    )
+
+
+@command(":front [SIZE]")
+def front(session: Session, text: str) -> None:
+    """List the programs that no smaller one matches, or take the one of a size."""
+    run = _run(session)
+    if not text:
+        _table(session, "", (("", e.error, e.size, run.on_front(e.size)) for e in run.front))
+    elif number_in(text) in (sizes := [entry.size for entry in run.front]):
+        take(session, Held(run.on_front(number_in(text))))
+    else:
+        raise GplangError(f"the sizes on the front are {', '.join(map(str, sizes))}")
+
+
+@command(":generation [N]")
+def generation(session: Session, text: str) -> None:
+    """List the generations that found a new champion, or take the best of one."""
+    run = _run(session)
+    history = run.history
+    if not text:
+        firsts = {(s.champion_error, s.champion_size): s.generation for s in reversed(history)}
+        latest = list(firsts.items())[:_ROWS][::-1]
+        _table(
+            session, "generation", ((str(n), *standing, run.best_of(n)) for standing, n in latest)
+        )
+        bars = sparkline([each.champion_error for each in history], max(1, out.width - 20))
+        say(Text.assemble(("champion's error ", "note"), (bars, "good")))
+    elif number_in(text) < len(history):
+        take(session, Held(run.best_of(number_in(text))))
+    else:
+        raise GplangError(f"the last generation is {len(history) - 1}")
+
+
+def _table(session: Session, key: str, rows: Iterable[tuple[str, float, int, Source]]) -> None:
+    table = Table(box=None, pad_edge=False, header_style="heading", expand=True)
+    for column in (key, "error", "size"):
+        table.add_column(column, justify="right", no_wrap=True)
+    table.add_column("program", no_wrap=True, overflow="ellipsis", ratio=1)
+    for name, error, size, source in rows:
+        start = _body_start(read(source).forms)
+        line = " ".join(source.text[start : start + 20 * out.width].split())[: out.width]
+        table.add_row(
+            name, f"{error:.4g}", f"{size:,}", highlighted(line, session.switch.vocabulary)
+        )
+    out.print(table)
+
+
+def _body_start(forms: Sequence[Form]) -> int:
+    return next((form.span.start for form in forms if form.head != "world"), 0)

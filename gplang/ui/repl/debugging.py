@@ -1,0 +1,211 @@
+"""The debugger"""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from gplang.language.errors import GplangError, Source, counted, suggestion
+from gplang.language.reader import read
+from gplang.language.tree import Kind, Node, Program
+from gplang.language.types import BOOL, COMMAND
+from gplang.machine.codec import Codec
+from gplang.machine.episode import Errand
+from gplang.machine.genome import RAN, together
+from gplang.ui.code import highlighted
+from gplang.ui.interrupts import on_interrupt
+from gplang.ui.repl.live import checked
+from gplang.ui.repl.programs import opened
+from gplang.ui.repl.registry import command, number_in
+from gplang.ui.repl.session import Breakpoint, Session
+from gplang.ui.screen import need_terminal
+from gplang.ui.stage import Stage
+from gplang.ui.terminal import out, say
+from gplang.ui.watch import Replay
+
+_ROWS_BESIDES_STAGE = 3
+
+
+def _names(session: Session) -> list[str]:
+    return [*(p.name for p in session.switch.vocabulary.primitives), *session.definitions]
+
+
+def _new_stage(session: Session, text: str) -> Stage:
+    stage = Stage(session.switch, opened(session, text)[0], session.case, out.width)
+    stage.watches |= session.stage.watches if session.stage else {}
+    return stage
+
+
+def _stage(session: Session) -> Stage:
+    session.stage = session.stage or _new_stage(session, "")
+    return session.stage
+
+
+def _move(session: Session, move: Callable[[Stage], object], times: int = 1) -> None:
+    """Ctrl-C stops a long move between two nodes, and the view shows how far it came."""
+    stage = _stage(session)
+    with on_interrupt(lambda: setattr(stage.debugger, "halted", True)):
+        for _ in range(times):
+            if move(stage) is False:
+                break
+    stage.debugger.halted = False
+    say(stage.view(out.width, max(8, out.height - _ROWS_BESIDES_STAGE)))
+
+
+@command(":debug [PROGRAM]")
+def debug(session: Session, text: str) -> None:
+    """Stand before a program's first node, at the start of the case."""
+    session.stage = _new_stage(session, text)
+    _move(session, lambda _: None)
+
+
+@command(":step [N]", repeats=True)
+def step(session: Session, text: str) -> None:
+    """Run the next node. An empty line repeats any of these moves."""
+    _move(session, lambda stage: stage.debugger.forward(), number_in(text))
+
+
+@command(":next [N]", repeats=True)
+def next_(session: Session, text: str) -> None:
+    """Run until the agent has taken a step."""
+    _move(session, lambda stage: stage.debugger.forward_action(), number_in(text))
+
+
+@command(":back [N]", repeats=True)
+def back(session: Session, text: str) -> None:
+    """Go back a node."""
+    count = number_in(text)
+    _move(session, lambda stage: stage.debugger.go_to(stage.debugger.moves - count))
+
+
+@command(":previous [N]", repeats=True)
+def previous(session: Session, text: str) -> None:
+    """Go back one of the agent's steps."""
+    count = number_in(text)
+    _move(session, lambda stage: stage.debugger.back_action(count))
+
+
+@command(":goto STEP")
+def goto(session: Session, text: str) -> None:
+    """Go forward or back to a step."""
+    steps = number_in(text)
+    _move(session, lambda stage: stage.debugger.go_to_step(steps))
+
+
+@command(":continue", repeats=True)
+def continue_(session: Session, _: str) -> None:
+    """Run to a breakpoint, or to the end of the case."""
+    hit: list[str] = []
+    for each in session.breakpoints:
+        each.is_hit(_stage(session))  # so that a condition knows how things stand
+
+    def stops(stage: Stage) -> bool:
+        hit[:] = [each.label for each in session.breakpoints if each.is_hit(stage)]
+        return bool(hit)
+
+    _move(session, lambda stage: stage.debugger.forward_until(lambda: stops(stage)))
+    if hit:
+        say(f"Stopped {' and '.join(hit)}.", "heading")
+
+
+@command(":break [NAME | when FORM]", _names)
+def break_(session: Session, text: str) -> None:
+    """Stop before a primitive or function, or when a condition becomes true."""
+    if condition := re.fullmatch(r"(?si)when\s+(.*)|(\(.*)", text):
+        session.breakpoints.append(_when(session, condition[1] or condition[2]))
+    elif text:
+        session.breakpoints.append(_before(session, text))
+    labels = [each.label for each in session.breakpoints]
+    say(f":continue stops {', or '.join(labels)}." if labels else "There are no breakpoints.")
+
+
+@command(":watch FORM", _names)
+def watch(session: Session, text: str) -> None:
+    """Show a value at every move, beside the sensors and variables that the program uses."""
+    program = _expression(session, text)
+    if program.body.symbol.result == COMMAND:
+        raise GplangError("only a value can be watched; :replay plays the program")
+    _stage(session).watches[" ".join(text.split())] = Errand(session.switch, program)
+    _move(session, lambda _: None)
+
+
+@command(":clear")
+def clear(session: Session, _: str) -> None:
+    """Remove all breakpoints and watches."""
+    session.breakpoints = []
+    if session.stage:
+        session.stage.watches = {}
+    say("Cleared.")
+
+
+@command(":replay")
+def replay(session: Session, _: str) -> None:
+    """Play the program full-screen, from where the debugger stands."""
+    need_terminal(":replay")
+    Replay(_stage(session)).run()
+    _move(session, lambda _: None)
+
+
+@command(":coverage [PROGRAM]")
+def coverage(session: Session, text: str) -> None:
+    """Show a program with the code dimmed that never runs, in any of the cases."""
+    document, program = opened(session, text)
+    codec = Codec.of(session.switch, program)
+    genomes = together([codec.encode(program)])
+    session.machine.score(genomes, codec.rules, session.cases)
+    ran = genomes.nodes & RAN != 0
+    dead: list[Node] = []
+    for (node, _), has_run in zip(program.walk(), ran, strict=True):
+        if not has_run and not (
+            dead and dead[-1].span.start <= node.span.start < dead[-1].span.end
+        ):
+            dead.append(node)
+    code = highlighted(document.source.text, session.switch.vocabulary)
+    for node in dead:
+        code.stylize("code.dead", node.span.start, node.span.end)
+    say(code)
+    places = [":".join(map(str, document.source.locate(node.span.start))) for node in dead[:12]]
+    where = f" Never run: at {', '.join(places)}{' …' * (len(dead) > 12)}" if dead else ""
+    cases = counted(len(session.cases), "case")
+    out.print(f"{np.count_nonzero(ran):,} of {counted(len(ran), 'node')} ran in {cases}.{where}")
+
+
+def _expression(session: Session, text: str) -> Program:
+    return checked(session.switch, session.definitions, read(Source("<input>", text)).forms)
+
+
+def _before(session: Session, text: str) -> Breakpoint:
+    names = _names(session)
+    name = (
+        text if text in names else next((n for n in names if n.casefold() == text.casefold()), "")
+    )
+    if not name:
+        raise GplangError(f"unknown name {text}{suggestion(text, names)}")
+    was_inside = False
+
+    def is_hit(stage: Stage) -> bool:
+        nonlocal was_inside
+        debugger = stage.debugger
+        is_inside = name in debugger.calls()
+        is_entering, was_inside = is_inside and not was_inside, is_inside
+        symbol = debugger.node.symbol if debugger.node else None
+        return is_entering or bool(
+            symbol and symbol.name == name and symbol.kind is not Kind.PARAMETER
+        )
+
+    return Breakpoint(f"before {name}", is_hit)
+
+
+def _when(session: Session, text: str) -> Breakpoint:
+    program = _expression(session, text)
+    if program.body.symbol.result != BOOL:
+        raise GplangError(f"a condition is a bool, but this is a {program.body.symbol.result}")
+    errand, held = Errand(session.switch, program), False
+
+    def is_hit(stage: Stage) -> bool:
+        nonlocal held
+        episode, before = stage.debugger.episode, held
+        held = bool(errand.ask(episode.agent, episode.variables))
+        return held and not before
+
+    return Breakpoint(f"when {' '.join(text.split())}", is_hit)

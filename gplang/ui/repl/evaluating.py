@@ -1,0 +1,146 @@
+"""What happens to one entry: forms run at once, and a colon command does its job."""
+
+import re
+from contextlib import suppress
+from itertools import groupby
+
+from rich.table import Table
+from rich.text import Text
+
+from gplang.language.errors import GplangError, Source, UnfinishedInput, suggestion
+from gplang.language.forms import Form
+from gplang.language.reader import Document, read
+from gplang.language.scope import SPECIAL_FORMS
+from gplang.language.types import COMMAND
+from gplang.machine.instructions import Ending
+from gplang.runs.programs import switch_of
+from gplang.ui.reference import primitive_rows
+from gplang.ui.repl import browsing, debugging, evolving, programs, worlds
+from gplang.ui.repl.live import checked, defined_name
+from gplang.ui.repl.registry import COMMANDS, command, parse_command
+from gplang.ui.repl.session import Session
+from gplang.ui.stage import show_value, whereabouts
+from gplang.ui.terminal import out, printable, say
+
+_TOPICS = (worlds, programs, debugging, evolving, browsing)
+
+
+def is_command(entry: str) -> bool:
+    return entry.lstrip().startswith(":")
+
+
+def is_unfinished(entry: str) -> bool:
+    """Whether a bracket is still open."""
+    if is_command(entry):
+        if not re.search(r"\s[(\[]", entry):
+            return False
+    with suppress(GplangError):
+        try:
+            read(Source("", entry))
+        except UnfinishedInput:
+            return True
+    return False
+
+
+def evaluate(session: Session, entry: Source) -> None:
+    if is_command(entry.text):
+        found, rest = parse_command(entry.text)
+        found.action(session, rest)
+        return
+    document = read(entry)
+    for is_action, forms in groupby(
+        document.forms, lambda f: f.head not in ("world", "var", "define")
+    ):
+        if is_action:
+            _run(session, list(forms))
+            continue
+        for form in forms:
+            _declare(session, form, document)
+
+
+def _declare(session: Session, form: Form, document: Document) -> None:
+    if form.head == "world":
+        session.enter(switch_of(document._replace(forms=[form]), None, {}), ())
+        worlds.describe(session)
+        return
+    before, name = len(session.hand), defined_name(form)
+    session.define(form)
+    usage, type_, _ = vocabulary_rows(session)[name]
+    also = ", also in the program in hand" * (len(session.hand) > before)
+    say(Text.assemble(printable(usage), (f" : {type_}{also}", "note")))
+
+
+def _run(session: Session, forms: list[Form]) -> None:
+    """All are checked before any runs."""
+    programs = [checked(session.switch, session.definitions, [form]) for form in forms]
+    live, ending = session.live, None
+    for program in programs:
+        type_ = program.body.symbol.result
+        if type_ != COMMAND:
+            value = show_value(live.value_of(program.body, program))
+            say(Text.assemble((value, "code.number"), (f" : {type_}", "note")))
+        elif live.ending in (Ending.DONE, Ending.OUT_OF_STEPS):
+            if ending is None:
+                raise GplangError("this case has ended; :reset starts it again")
+        else:
+            session.stage = None
+            ending = live.perform(program)
+    if ending is not None:
+        pairs = zip(forms, programs, strict=True)
+        session.last_command = [form for form, p in pairs if p.body.symbol.result == COMMAND]
+        say(whereabouts(session.switch, live.agent, ending))
+
+
+def vocabulary_rows(session: Session) -> dict[str, tuple[str, str, str]]:
+    """The usage, type and help of every name."""
+    vocabulary = session.switch.vocabulary
+    rows = {name: (usage, "form", text) for name, (usage, text) in SPECIAL_FORMS.items()}
+    primitives = vocabulary.primitives[::-1]
+    rows |= zip((p.name for p in primitives), primitive_rows(primitives), strict=True)
+    rows |= {name: (name, "number", f"{value:g}") for name, value in vocabulary.constants.items()}
+    rows |= {name: (name, "bool", "") for name in ("true", "false")}
+    for each in checked(session.switch, session.definitions, [], whole=True).definitions:
+        name, types = each.symbol.name, " ".join(map(str, each.symbol.parameters))
+        rows[name] = (
+            f"({name} {types})" if types else name,
+            str(each.symbol.result),
+            "Defined here.",
+        )
+    return rows
+
+
+@command(":help [NAME]", lambda session: [*vocabulary_rows(session), *COMMANDS])
+def help_(session: Session, name: str) -> None:
+    """List the commands, or explain a command or primitive."""
+    rows = vocabulary_rows(session)
+    if name in rows:
+        usage, type_, text = rows[name]
+        out.print(Text.assemble((printable(usage), "heading"), (f" : {type_}\n", "note"), text))
+    elif found := COMMANDS.get(f":{name.removeprefix(':')}"):
+        out.print(Text.assemble((f"{found.name} {found.usage}\n", "heading"), found.help))
+    elif name:
+        raise GplangError(f"unknown name {name}{suggestion(name, [*rows, *COMMANDS])}")
+    else:
+        _list_commands(session)
+
+
+def _list_commands(session: Session) -> None:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(no_wrap=True)
+    titles = {module.__name__: module.__doc__ for module in _TOPICS} | {__name__: "The REPL"}
+    for topic, title in titles.items():
+        table.add_row(Text(title or "", "heading"))
+        for each in (each for each in COMMANDS.values() if each.action.__module__ == topic):
+            table.add_row(
+                Text.assemble((f"  {each.name} ", "code.reporter"), (each.usage, "note")), each.help
+            )
+    out.print(table)
+    own = [p.name for p in session.switch.vocabulary.primitives if p.takes_agent]
+    out.print("\nA PROGRAM is a form, a file, or #N of a run; by default, the one in hand.")
+    out.print(Text.assemble(("In this world: ", "heading"), printable(" ".join(own))))
+
+
+@command(":quit")
+def quit_(session: Session, _: str) -> None:
+    """Leave, as Ctrl-D does."""
+    raise EOFError

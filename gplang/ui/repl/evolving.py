@@ -1,0 +1,146 @@
+"""Variation and evolution"""
+
+import re
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich.text import Text
+
+from gplang.evolution.one_child import one_child
+from gplang.evolution.settings import Change, Operators
+from gplang.language.changes import change_between
+from gplang.language.checker import check
+from gplang.language.errors import GplangError, Source, counted, suggestion
+from gplang.language.files import write_text
+from gplang.language.reader import read
+from gplang.language.tree import Node, Program
+from gplang.machine.randomness import derive
+from gplang.machine.threads import available_threads
+from gplang.runs.folder import RunFolder
+from gplang.runs.given import Given, Layer
+from gplang.runs.run import Run
+from gplang.runs.saved import SavedRun
+from gplang.runs.settings import Setup, set_up
+from gplang.ui.code import highlighted
+from gplang.ui.evolving import carry_on, how_it_stopped, introduce
+from gplang.ui.outcomes import summary
+from gplang.ui.repl.programs import opened, take
+from gplang.ui.repl.registry import command, number_in
+from gplang.ui.repl.session import Held, Session
+from gplang.ui.repl.worlds import world_layer
+from gplang.ui.stage import one_line
+from gplang.ui.terminal import say
+
+_MUTATIONS = [name for name in Operators.model_fields if name not in ("cloning", "crossover")]
+
+
+def _setup(session: Session, more: Layer | None = None) -> Setup:
+    world = {"world": Given(session.switch.world.name, "the REPL"), "on": Given(session.on, ":on")}
+    options = {f"options.{key}": given for key, given in world_layer(session).items()}
+    return set_up(world | options, session.settings, more or {})
+
+
+@command(":mutate [OPERATOR]", lambda _: _MUTATIONS)
+def mutate(session: Session, text: str) -> None:
+    """Mutate the program in hand, and show what changed."""
+    name = text.casefold().replace("-", "_")
+    chosen = [each for each in _MUTATIONS if each.startswith(name)]
+    if not chosen:
+        raise GplangError(f"unknown mutation {text}{suggestion(name, _MUTATIONS)}")
+    _vary(session, Operators(**dict.fromkeys(chosen, 1)), [opened(session, "")[1]])
+
+
+@command(":cross PROGRAM [PROGRAM]")
+def cross(session: Session, text: str) -> None:
+    """Cross the program in hand, or the first, with another, and show what moved."""
+    if re.match(r"[(\[]", text):
+        parts = [
+            text[form.span.start : form.span.end] for form in read(Source("<input>", text)).forms
+        ]
+    else:
+        parts = text.split(maxsplit=1)
+    if len(parts) > 2:
+        raise GplangError("give one program or two; commands in a row go in [square brackets]")
+    _vary(session, Operators(crossover=1), [opened(session, part)[1] for part in ["", *parts][-2:]])
+
+
+def _vary(session: Session, operators: Operators, parents: Sequence[Program]) -> None:
+    settings = _setup(session).settings
+    session.children += 1
+    settings = settings.model_copy(update={"seed": derive(settings.seed, session.children)})
+    child = one_child(session.switch, settings, operators, parents)
+    if child is None:
+        raise GplangError("that gives no child that differs from its parent")
+    source = session.source_of(child, "<child>")
+    removed, added = change_between(
+        parents[0].without_unused(), check(read(source), session.switch.vocabulary)
+    )
+    session.hold(Held(source, is_saved=False))
+    code = highlighted(source.text, session.switch.vocabulary)
+    for node in added:
+        code.stylize("code.added", node.span.start, node.span.end)
+    say(code)
+    origin = "from the mate" if len(parents) > 1 else "new"
+    _say_nodes("- ", removed, "code.removed", "gone")
+    _say_nodes("+ ", added, "code.added", origin)
+    say(f"In hand: {counted(child.size, 'node')}. :undo takes back the one before.", "note")
+
+
+def _say_nodes(sign: str, nodes: Sequence[Node], style: str, note: str) -> None:
+    if nodes:
+        code = " ".join(one_line(node, 200) for node in nodes[:20])
+        say(Text.assemble(sign, (code, style), (f"  ; {note}", "note")))
+
+
+@command(":evolve [new] [GENERATIONS]", lambda _: ["new"])
+def evolve(session: Session, text: str) -> None:
+    """Evolve from the program in hand, or go on if that is the last champion; new starts from
+    nothing. Ctrl-C stops."""
+    is_new = text.startswith("new")
+    count = number_in(text.removeprefix("new").strip(), -1)
+    held = None if is_new or not session.hand else session.held
+    folder = session.evolving
+    if folder and held and held.source == session.evolved:
+        _go_on(folder.run, _setup(session), count)
+    else:
+        folder = _start(session, held, count)
+    session.evolving, session.evolved = folder, held.source if held else None
+    conclusion = carry_on(folder)
+    session.browsing = SavedRun(folder.path)
+    say(how_it_stopped(folder.run))
+    take(session, Held(session.browsing.champion()))
+    session.evolving, session.evolved = folder, session.held.source
+    say(summary(conclusion.result))
+    say(f"Saved in {folder.path}.\n:evolve goes on, and :population lists the rest.", "note")
+
+
+def _start(session: Session, held: Held | None, count: int) -> RunFolder:
+    more = {"generations": Given(count, ":evolve")} if count >= 0 else {}
+    with tempfile.TemporaryDirectory() as scratch:
+        if held:
+            opened(session, "")
+            write_text(seed := Path(scratch, "in-hand.lisp"), held.source.text)
+            more["from"] = Given([seed], ":evolve")
+        run = Run(_setup(session, more), available_threads())
+    introduce(run)
+    return RunFolder(run)
+
+
+def _go_on(run: Run, setup: Setup, count: int) -> None:
+    """New rates go in the schedule, so that the run's settings still repeat it."""
+    settings, upcoming = run.settings, len(run.search.history)
+    schedule, rates = settings.schedule, setup.settings.operators
+    if rates != settings.operators_at(upcoming):
+        schedule = (*schedule, Change(generation=max(1, upcoming), operators=rates))
+    last = settings.generations
+    if count >= 0 or run.search.stopped:
+        last = upcoming - 1 + (setup.settings.generations if count < 0 else count)
+    solved = run.search.stopped == "solved"
+    run.amend(
+        generations=last,
+        schedule=schedule,
+        max_evaluations=None,
+        max_seconds=None,
+        stop_when_solved=settings.stop_when_solved and not solved,
+    )

@@ -1,0 +1,104 @@
+"""gplang repl"""
+
+import io
+import sys
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from gplang.language.errors import MISTAKES, Source
+from gplang.language.reader import bracket_balance, read
+from gplang.runs.given import from_assignments
+from gplang.runs.programs import switch_of
+from gplang.ui.repl import browsing, programs, worlds
+from gplang.ui.repl.evaluating import evaluate, is_command, is_unfinished
+from gplang.ui.repl.registry import parse_command
+from gplang.ui.repl.session import Session
+from gplang.ui.terminal import complain, err, say
+
+
+def repl(
+    path: Path | None, world: str | None, on: Sequence[Path], assignments: Sequence[str]
+) -> None:
+    session = new_session(world)
+    if path:
+        (browsing.open_ if path.is_dir() else programs.load)(session, str(path))
+    if assignments:
+        worlds.apply(session, from_assignments(assignments))
+    if on:
+        session.enter(session.switch, on)
+    if sys.stdin.isatty():
+        converse(session)
+    elif not run_script(session):
+        sys.exit(2)
+
+
+def new_session(world: str | None = None) -> Session:
+    return Session(switch_of(read(Source("", "")), world, {}))
+
+
+def converse(session: Session) -> None:
+    from prompt_toolkit.patch_stdout import patch_stdout
+
+    from gplang.ui.repl.prompt import Prompt
+
+    prompt, again, warned = Prompt(session), "", False
+    say("gplang. Try forward, wall-ahead? and :draw, or :help.", "note")
+    while True:
+        try:
+            with patch_stdout(raw=True):
+                entry = prompt.read().strip() or again
+            again = ""
+            if _survives(partial(evaluate, session, Source("<input>", entry))) and is_command(
+                entry
+            ):
+                again = entry if parse_command(entry)[0].repeats else ""
+            warned = False
+        except KeyboardInterrupt:
+            again = ""
+        except EOFError:
+            if warned or not session.hand or session.held.is_saved:
+                return
+            warned = True
+            say("The program in hand is not saved. :save FILE keeps it; leave again to drop it.")
+
+
+def run_script(session: Session) -> bool:
+    """Run standard input to its end, and tell whether all of it went well."""
+    flawless = True
+    try:
+        for entry in _entries():
+            flawless &= _survives(partial(evaluate, session, entry))
+            sys.stdout.flush()
+    except EOFError:
+        pass
+    return flawless
+
+
+def _entries() -> Iterator[Source]:
+    """Each is after as many empty lines as came before it, so that errors give its true line."""
+    lines: list[str] = []
+    start = depth = 0
+    for line in io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="replace"):
+        lines.append(line)
+        depth += bracket_balance(line) if depth or is_unfinished(line) else 0
+        if depth <= 0:
+            yield Source("<stdin>", "\n" * start + "".join(lines))
+            lines, start, depth = [], start + len(lines), 0
+    yield Source("<stdin>", "\n" * start + "".join(lines))
+
+
+def _survives(action: Callable[[], None]) -> bool:
+    """Whether it went well. Nothing but the wish to leave gets past here."""
+    try:
+        action()
+    except (EOFError, BrokenPipeError):
+        raise
+    except MISTAKES as error:
+        complain(error)
+    except Exception:
+        err.print(f"This is a fault in gplang, not in what you typed:\n{traceback.format_exc()}")
+    else:
+        return True
+    return False

@@ -1,0 +1,167 @@
+"""The program in hand"""
+
+import os
+import re
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+
+from gplang.evolution import simplifying
+from gplang.language.checker import check
+from gplang.language.errors import GplangError, Source, counted
+from gplang.language.files import check_free, find, read_source, write_text
+from gplang.language.header import read_header
+from gplang.language.printer import show, show_header
+from gplang.language.reader import Document, read
+from gplang.language.tree import Program
+from gplang.runs.programs import header_for
+from gplang.runs.results import assess
+from gplang.runs.run import further_cases
+from gplang.ui.code import highlighted
+from gplang.ui.outcomes import show_result
+from gplang.ui.outline import terminal_tree
+from gplang.ui.repl.live import checked
+from gplang.ui.repl.registry import command, path_in
+from gplang.ui.repl.session import Held, Session
+from gplang.ui.terminal import out, say
+
+_MOST_LINES, _MOST_TWIGS = 60, 300
+
+
+def source_in(session: Session, text: str) -> Source:
+    """The program that an argument means: forms, a file, #N of a run, or else the one in hand."""
+    if not text:
+        return session.held.source
+    if re.fullmatch("#[0-9]{1,9}", text):
+        if not session.browsing:
+            raise GplangError(f"{text} is a place in a run's population; :open or :evolve one")
+        return session.browsing.ranked(int(text[1:]))
+    if text[0] not in "([" and (text.endswith(".lisp") or path_in(text).exists()):
+        return read_source(find(path_in(text), "programs"))
+    forms = read(Source("<input>", text)).forms
+    return session.source_of(checked(session.switch, session.definitions, forms), "<input>")
+
+
+def opened(session: Session, text: str) -> tuple[Document, Program]:
+    document = read(source_in(session, text))
+    return document, check(document, session.switch.vocabulary)
+
+
+def take(session: Session, held: Held) -> None:
+    """Take a program in hand, and show it."""
+    program = session.hold(held)
+    print_source(session, held.source, _MOST_LINES)
+    say(
+        f"In hand: {counted(program.size, 'node')}, for the {session.switch.world.name} world.",
+        "note",
+    )
+
+
+def print_source(session: Session, source: Source, most: int | None = None) -> None:
+    lines = source.text.rstrip().split("\n")
+    say(highlighted("\n".join(lines[:most]), session.switch.vocabulary))
+    if most and len(lines) > most:
+        say(f"… and {counted(len(lines) - most, 'more line')}; :program shows them.", "note")
+
+
+@command(":program [PROGRAM]")
+def program(session: Session, text: str) -> None:
+    """Show the program in hand, or take another."""
+    if text:
+        take(session, Held(source_in(session, text), is_saved=text[0] not in "(["))
+    else:
+        print_source(session, session.held.source)
+
+
+@command(":keep")
+def keep(session: Session, _: str) -> None:
+    """Take the last command that you ran as the program in hand."""
+    if not session.last_command:
+        raise GplangError("run a command first, such as (if wall-ahead? turn-left forward)")
+    kept = checked(session.switch, session.definitions, session.last_command)
+    take(session, Held(session.source_of(kept, "<input>"), is_saved=False))
+
+
+@command(":undo")
+def undo(session: Session, _: str) -> None:
+    """Take back the program that was in hand before."""
+    if len(session.hand) < 2:
+        raise GplangError("there is no earlier program")
+    take(session, session.hand[-2])
+    del session.hand[-3:-1]
+
+
+@command(":load FILE")
+def load(session: Session, text: str) -> None:
+    """Take a file's program in hand, with its world, variables and functions."""
+    path = path_in(text)
+    source = read_source(find(path, "programs"))
+    take(session, Held(source, path if path.exists() else None))
+    session.on_disk[path] = source.text
+
+
+@command(":save [--force] [FILE]")
+def save(session: Session, text: str) -> None:
+    """Write the program in hand; by default, back to its file."""
+    held, name = session.held, text.replace("--force", "").strip()
+    path = path_in(name) if name else held.file
+    if path is None:
+        raise GplangError("this program has no file yet; write :save FILE")
+    is_as_left = (
+        path == held.file and path.exists() and read_source(path).text == session.on_disk.get(path)
+    )
+    check_free(path, force=is_as_left or "--force" in text)
+    content = held.source.text
+    if not read_header(read(held.source)):
+        content = f"{show_header(header_for(session.switch, generated=False))}\n{content}"
+    write_text(path, content)
+    session.hand[-1], session.on_disk[path] = Held(Source(str(path), content), path), content
+    say(f"Wrote {path}")
+
+
+@command(":edit")
+def edit(session: Session, _: str) -> None:
+    """Edit the program in hand in $VISUAL or $EDITOR."""
+    blank = session.source_of(checked(session.switch, {}, []), "<edit>")
+    held = session.hand[-1] if session.hand else Held(blank)
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "program.lisp")
+        write_text(path, session.draft or held.source.text)
+        if subprocess.run([*shlex.split(editor), path], check=False).returncode:
+            raise GplangError(f"{editor} failed, so the program is as it was")
+        session.draft = read_source(path).text
+    if session.draft == held.source.text:
+        session.draft = None
+        say("Nothing changed.")
+        return
+    try:
+        take(session, Held(Source("<edit>", session.draft), held.file, is_saved=False))
+    except GplangError as error:
+        raise GplangError(f"{error}\nYour text is kept: :edit again to mend it.") from None
+
+
+@command(":tree [PROGRAM]")
+def tree(session: Session, text: str) -> None:
+    """Draw a program as a tree."""
+    out.print(terminal_tree(opened(session, text)[1], _MOST_TWIGS))
+
+
+@command(":score [PROGRAM]")
+def score(session: Session, text: str) -> None:
+    """Run a program on all the cases."""
+    show_result(assess(session.machine, opened(session, text)[1], session.cases))
+
+
+@command(":simplify [exact]", lambda _: ["exact"])
+def simplify(session: Session, text: str) -> None:
+    """Rewrite the program in hand and, unless exact, prune what the cases do not need."""
+    if text not in ("", "exact"):
+        raise GplangError("write :simplify, or :simplify exact")
+    _, before = opened(session, "")
+    sets = [] if text else [session.cases, *([] if session.on else further_cases(session.switch))]
+    result = simplifying.simplify(session.machine, before, sets)
+    say("\n".join(result.labels()) or "Nothing to simplify.")
+    if result.pruned.size < before.size:
+        take(session, Held(Source("<simplified>", show(result.pruned)), is_saved=False))

@@ -1,0 +1,212 @@
+"""All that the REPL remembers. Each change is checked in full before any of it is made."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from gplang.language.checker import check
+from gplang.language.errors import GplangError, Source
+from gplang.language.forms import Form
+from gplang.language.printer import show
+from gplang.language.reader import Document, read
+from gplang.language.tree import Program
+from gplang.machine.agent import Case, Cases, fresh
+from gplang.machine.cases import cases_for
+from gplang.machine.machine import Machine
+from gplang.machine.switch import Switch
+from gplang.machine.threads import Crew, available_threads
+from gplang.runs.folder import RunFolder
+from gplang.runs.given import Layer
+from gplang.runs.programs import header_for, header_layer, open_document
+from gplang.runs.saved import SavedRun
+from gplang.ui.repl.live import Definitions, Live, checked, defined_name
+from gplang.ui.stage import Stage
+
+
+class Held(NamedTuple):
+    """The program in hand, as text, so that it keeps its comments."""
+
+    source: Source
+    file: Path | None = None
+    """Where it came from, if saving there would lose nothing."""
+    is_saved: bool = True
+
+
+@dataclass
+class Breakpoint:
+    label: str
+    is_hit: Callable[[Stage], bool]
+
+
+@dataclass
+class Session:
+    switch: Switch
+    on: Sequence[Path] = ()
+    options: Layer = field(default_factory=dict)
+    settings: Layer = field(default_factory=dict)
+    """The world's options and the search's settings that the user has set."""
+    case_index: int = 0
+    hand: list[Held] = field(default_factory=list)
+    """The program in hand is the last; those before it can be taken back."""
+    last_command: Sequence[Form] = ()
+    draft: str | None = None
+    """An edit that did not check, kept for the next try."""
+    stage: Stage | None = None
+    breakpoints: list[Breakpoint] = field(default_factory=list)
+    evolving: RunFolder | None = None
+    evolved: Source | None = None
+    """The last champion of `evolving` that was put in hand."""
+    children: int = 0
+    """How many have been made by hand, so that each has its own seed."""
+    on_disk: dict[Path, str] = field(default_factory=dict)
+    """What each file held when it was last loaded or saved."""
+    browsing: SavedRun | None = None
+
+    def __post_init__(self) -> None:
+        self._definitions: dict[str, Definitions] = {}
+        self._live: Live | None = None
+        self._crew = Crew(available_threads())
+        # The first cases need compiled code, which can load while the user starts to type.
+        world, options = self.switch.world, self.switch.options
+        self._cases = ThreadPoolExecutor(1).submit(cases_for, world, options, self.on)
+
+    # The world
+
+    @property
+    def cases(self) -> Cases:
+        return self._cases.result()
+
+    @property
+    def case(self) -> Case:
+        return self.cases.all[self.case_index]
+
+    @property
+    def machine(self) -> Machine:
+        return Machine(self.switch, self._crew)
+
+    @property
+    def live(self) -> Live:
+        """While debugging, a copy of the debugger's agent."""
+        if self._live is None or self.stage:
+            live = Live(self.switch, self.case)
+            live.start_variables(self.definitions, list(self.definitions))
+            if self.stage:
+                debugger, episode = self.stage.debugger, self.stage.debugger.episode
+                live.agent, live.path = fresh(episode.agent), list(debugger.path)
+                live.variables |= episode.variables
+                live.ending = episode.ending
+            self._live = live
+        return self._live
+
+    def reset(self) -> None:
+        self._live = self.stage = None
+
+    def enter(self, switch: Switch, on: Sequence[Path]) -> None:
+        """Move to a world, other options or other cases."""
+        is_same_world = switch.world is self.switch.world
+        if is_same_world and (switch.options, on) == (self.switch.options, self.on):
+            return
+        cases: Future[Cases] = Future()
+        cases.set_result(cases_for(switch.world, switch.options, on))
+        self.switch, self.on, self._cases, self.case_index = switch, on, cases, 0
+        if not is_same_world:
+            self.options, self.breakpoints = {}, []
+        self.evolving = None
+        self.reset()
+
+    # Variables and functions
+
+    @property
+    def definitions(self) -> Definitions:
+        """Each world has its own."""
+        return self._definitions.get(self.switch.world.name, {})
+
+    def define(self, form: Form) -> None:
+        """Add or replace a definition, in the program in hand too if that has one of the name."""
+        name = defined_name(form)
+        definitions = {**self.definitions, name: form}
+        checked(self.switch, definitions, [])
+        held = self._redefined(definitions, name)
+        if form.head == "var":
+            self.live.start_variables(definitions, [name])
+        self._definitions[self.switch.world.name] = definitions
+        if held:
+            self.hand.append(held)
+
+    def _redefined(self, definitions: Definitions, name: str) -> Held | None:
+        """The program in hand with a new version of one definition, and any others that needs."""
+        if not self.hand or not self._is_for_this_world(document := read(self.hand[-1].source)):
+            return None
+        own = _definitions_in(document)
+        if name not in own:
+            return None
+        words = {name} | set(_names_in(definitions[name]))
+        for _ in definitions:
+            words |= {
+                w for other in words & definitions.keys() for w in _names_in(definitions[other])
+            }
+        added = [n for n in definitions if n in words and n not in own]
+        texts = [_text(definitions[n]) for n in (*added, name)]
+        source, start, end = own[name].span
+        source = source._replace(text=source.text[:start] + "\n".join(texts) + source.text[end:])
+        check(read(source), self.switch.vocabulary)
+        return self.hand[-1]._replace(source=source, is_saved=False)
+
+    def _is_for_this_world(self, document: Document) -> bool:
+        named = header_layer(document).get("world")
+        return not named or str(named.value).casefold() == self.switch.world.name
+
+    # The program in hand
+
+    @property
+    def held(self) -> Held:
+        if not self.hand:
+            raise GplangError("no program is in hand; :load one, or write one after :program")
+        return self.hand[-1]
+
+    def hold(self, held: Held) -> Program:
+        """Take a program in hand, with its world and its definitions."""
+        document = read(held.source)
+        is_here = self._is_for_this_world(document)
+        has_header = bool(header_layer(document))
+        if has_header:
+            _, program, switch = open_document(document, None, self.options if is_here else {})
+            self.enter(switch, self.on if is_here else ())
+        else:
+            program = check(document, self.switch.vocabulary)
+        own = _definitions_in(document)
+        try:
+            checked(self.switch, merged := {**self.definitions, **own}, [])
+        except GplangError:
+            merged = dict(own)  # the older ones do not fit with these, but are in the history
+        self._definitions[self.switch.world.name] = merged
+        if self._live:
+            self._live.start_variables(merged, list(own))
+        self.hand.append(held)
+        self.draft = self.stage = None
+        return program
+
+    def source_of(self, program: Program, name: str) -> Source:
+        """A program's text, under the `world` form for the world as it is."""
+        generated = "seed" in self.switch.options.model_fields_set and not self.on
+        return Source(
+            name, show(replace(program, header=header_for(self.switch, generated=generated)))
+        )
+
+
+def _definitions_in(document: Document) -> dict[str, Form]:
+    return {defined_name(form): form for form in document.forms if form.head in ("var", "define")}
+
+
+def _text(form: Form) -> str:
+    source, start, end = form.span
+    return source.text[start:end]
+
+
+def _names_in(form: Form) -> list[str]:
+    forms = [form]
+    for each in forms:
+        forms += each.parts
+    return [each.text for each in forms]

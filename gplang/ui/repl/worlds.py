@@ -1,0 +1,113 @@
+"""The world and its cases"""
+
+from pathlib import Path
+
+from gplang.evolution.settings import Operators
+from gplang.language.errors import counted
+from gplang.machine.switch import Switch
+from gplang.runs.given import Given, Layer, from_assignments, validated
+from gplang.runs.programs import world_of
+from gplang.runs.settings import Settings, set_up
+from gplang.ui.picture import picture
+from gplang.ui.repl.registry import command, path_in, words
+from gplang.ui.repl.session import Session
+from gplang.ui.stage import whereabouts
+from gplang.ui.terminal import out, printable, say
+from gplang.worlds import NAMES
+
+_ROWS_BESIDES_PICTURE, _TRAIL = 3, 5000
+
+
+def _setting_names(session: Session) -> list[str]:
+    models = session.switch.world.options, Operators, Settings
+    return [f"{name}=" for model in models for name in model.model_fields if name != "seeds"]
+
+
+def describe(session: Session) -> None:
+    cases = counted(len(session.cases), "case")
+    say(f"The {session.switch.world.name} world, with {cases}; now in {session.case.name}.")
+
+
+@command(":world [NAME]", lambda _: NAMES)
+def world(session: Session, name: str) -> None:
+    """Go to a world, with its own cases and options."""
+    if name:
+        chosen = world_of(Given(name, ":world"))
+        session.enter(Switch(chosen, chosen.options()), ())
+        session.options = {}
+    describe(session)
+
+
+@command(":on [PATH...]")
+def on(session: Session, text: str) -> None:
+    """Use the cases in files or folders; with none, generated ones."""
+    whole = text and path_in(text).exists()
+    paths = [path_in(text)] if whole else [Path(word).expanduser() for word in words(text)]
+    session.enter(session.switch, paths)
+    describe(session)
+
+
+@command(":case NAME", lambda session: (case.name for case in session.cases.all))
+def case(session: Session, name: str) -> None:
+    """Go to the start of a case, by its name or number."""
+    session.case_index = session.cases.index(name)
+    reset(session, "")
+
+
+@command(":reset")
+def reset(session: Session, _: str) -> None:
+    """Go back to the start of the case."""
+    session.reset()
+    say(f"At the start of {session.case.name}.")
+
+
+@command(":draw")
+def draw(session: Session, _: str) -> None:
+    """Draw the world, with the path so far."""
+    live, world = session.live, session.switch.world
+    if world.is_drawn:
+        rows = max(5, out.height - _ROWS_BESIDES_PICTURE) if out.is_terminal else 100
+        out.print(picture(world.hooks["scene"](live.agent), live.path[-_TRAIL:], out.width, rows))
+    say(whereabouts(session.switch, live.agent, live.ending))
+
+
+@command(":set [KEY=VALUE...]", _setting_names)
+def set_(session: Session, text: str) -> None:
+    """Change options of the world, or settings of evolution such as the operators' rates."""
+    layer = from_assignments(words(text), ":set")
+    rates = apply(session, layer)
+    if not text:
+        given = (world_layer(session) | session.settings).items()
+        out.print(
+            printable(f"Set: {' '.join(f'{k}={each.value}' for k, each in given) or 'nothing'}")
+        )
+    if not text or any(map(_is_rate, layer)):
+        out.print("Rates: " + " ".join(f"{name}={rate:g}" for name, rate in rates))
+
+
+def _is_rate(key: str) -> bool:
+    return key.startswith("operators") or key in Operators.model_fields
+
+
+def apply(session: Session, layer: Layer) -> Operators:
+    """Change options and settings, and give the rates. A run goes on only if just those changed."""
+    world = session.switch.world
+    layer = {key.removeprefix("options."): given for key, given in layer.items()}
+    options = {key: given for key, given in layer.items() if key in world.options.model_fields}
+    settings = {key: given for key, given in layer.items() if key not in options}
+    settings |= {"seed": layer["seed"]} if "seed" in layer else {}
+    switch = Switch(world, validated(world.options, world_layer(session) | options, "option"))
+    rates = set_up(
+        {"world": Given(world.name, ":set")}, session.settings, settings
+    ).settings.operators
+    session.enter(switch, session.on)
+    session.options, session.settings = session.options | options, session.settings | settings
+    if not all(map(_is_rate, settings)):
+        session.evolving = None
+    return rates
+
+
+def world_layer(session: Session) -> Layer:
+    """The world's options as they are, for those that have been given."""
+    given = session.switch.options.model_dump(exclude_unset=True)
+    return {key: Given(value, f"the option {key}") for key, value in given.items()}

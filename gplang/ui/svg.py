@@ -1,0 +1,155 @@
+"""A scene and a path as SVG, still or moving. It needs no script to move."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice, pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from markupsafe import Markup, escape
+from numpy.typing import NDArray
+
+from gplang.language.errors import GplangError
+from gplang.language.files import check_free
+from gplang.machine.episode import Episode
+from gplang.machine.scene import Ink, Pose, Scene, Tiles
+from gplang.ui.terminal import printable
+from gplang.worlds.mazes.grid import edges
+
+_COLOURS = {Ink.WALL: "#334155", Ink.START: "#86efac", Ink.GOAL: "#fca5a5", Ink.FOOD: "#16a34a"}
+_PAPER, _PATH, _AGENT = "#f8fafc", "#f59e0b", "#a21caf"
+_PIXELS, _MARGIN = 560, 0.2
+_STEPS_A_SECOND, _LONGEST_SECONDS, _REST = 20, 60, 0.05
+"""An animation rests on its last frame for this share of its time."""
+
+
+class Film(NamedTuple):
+    """A case, step by step."""
+
+    scene: Scene
+    """At the start."""
+    poses: list[Pose]
+    flips: dict[tuple[int, int, int], list[int]]
+    """By shape, row and column, the steps at which a tile came or went."""
+
+    @property
+    def seconds(self) -> float:
+        return min(_LONGEST_SECONDS, max(2, len(self.poses) / _STEPS_A_SECOND))
+
+    @property
+    def frames(self) -> int:
+        return round(len(self.poses) * (1 + _REST)) + 1
+
+
+def check_svg(path: Path, *, force: bool) -> None:
+    if path.suffix.lower() != ".svg":
+        raise GplangError(f"{path}: pictures are SVG, so give it the ending .svg")
+    check_free(path, force=force)
+
+
+def film(episode: Episode, most_steps: int | None = None) -> Film:
+    """Run an episode, and note all that changes."""
+    result = Film(episode.copy().scene(), [], {})
+    masks = {i: s.mask.copy() for i, s in enumerate(result.scene.shapes) if isinstance(s, Tiles)}
+    for step, pose in enumerate(islice(episode.poses(), most_steps and most_steps + 1)):
+        result.poses.append(pose)
+        for index, shape in enumerate(episode.scene().shapes):
+            if isinstance(shape, Tiles) and not np.array_equal(shape.mask, masks[index]):
+                for row, column in np.argwhere(shape.mask != masks[index]).tolist():
+                    result.flips.setdefault((index, row, column), []).append(step)
+                masks[index] = shape.mask.copy()
+    return result
+
+
+def svg(film: Film, title: str, *, moving: bool) -> Markup:
+    scene = film.scene
+    width, height = scene.width + 2 * _MARGIN, scene.height + 2 * _MARGIN
+    zoom = max(2, _PIXELS / max(width, height))
+    box = f'x="{-_MARGIN}" y="{-_MARGIN}" width="{width:g}" height="{height:g}"'
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width * zoom:.0f}" '
+        f'height="{height * zoom:.0f}" viewBox="{-_MARGIN} {-_MARGIN} {width:g} {height:g}">',
+        f'<title>{escape(printable(title))}</title><rect {box} fill="{_PAPER}"/>',
+        *_shapes(film, moving),
+        *(_journey(film, moving) if film.poses else ()),
+        "</svg>\n",
+    ]
+    return Markup("\n".join(parts))
+
+
+def _shapes(film: Film, moving: bool) -> Iterator[str]:
+    for index, shape in enumerate(film.scene.shapes):
+        if not isinstance(shape, Tiles):
+            across, down = edges(shape.sides)
+            lines = [f"M{x} {y}h{n}" for y, x, n in _runs(across)]
+            lines += [f"M{x} {y}v{n}" for x, y, n in _runs(down.T)]
+            style = f'stroke="{_COLOURS[Ink.WALL]}" stroke-width=".14" stroke-linecap="square"'
+            yield f'<path {style} d="{"".join(lines)}"/>'
+            continue
+        steady = shape.mask.copy()
+        for (owner, y, x), steps in film.flips.items():
+            if owner == index:
+                steady[y, x] = False
+                shown = [
+                    ".15" if (shape.mask[y, x] + i) % 2 == 0 else "1" for i in range(len(steps) + 1)
+                ]
+                change = _animate(film, "opacity", [0, *steps], shown) if moving else ""
+                yield _tiles(shape.ink, [(y, x, 1)], f' opacity="{shown[-1]}"', change)
+        yield _tiles(shape.ink, _runs(steady))
+
+
+def _tiles(ink: Ink, runs: Sequence[Sequence[int]], attributes: str = "", inner: str = "") -> str:
+    if ink is Ink.FOOD:
+        dot = "a.3 .3 0 1 0 .6 0a.3 .3 0 1 0-.6 0"
+        outline = "".join(f"M{x + i}.2 {y}.5{dot}" for y, x, n in runs for i in range(n))
+    else:
+        outline = "".join(f"M{x} {y}h{n}v1h-{n}z" for y, x, n in runs)
+    return f'<path fill="{_COLOURS[ink]}"{attributes} d="{outline}">{inner}</path>'
+
+
+def _runs(mask: NDArray[np.bool_]) -> list[list[int]]:
+    """The row, first column and length of each stretch that is true."""
+    steps = np.diff(mask.astype(np.int8), prepend=0, append=0)
+    starts, ends = np.argwhere(steps == 1), np.argwhere(steps == -1)
+    runs: list[list[int]] = np.column_stack([starts, ends[:, 1] - starts[:, 1]]).tolist()
+    return runs
+
+
+def _journey(film: Film, moving: bool) -> Iterator[str]:
+    """The path, and the agent. A jump, as round the edge of a world that wraps, is not drawn."""
+    poses, pieces = film.poses, []
+    lengths = [float(np.hypot(b.x - a.x, b.y - a.y)) for a, b in pairwise(poses)]
+    strokes: list[list[int]] = [[0]]
+    for step, length in enumerate(lengths, 1):
+        if length > 1.5:
+            strokes.append([step])
+        elif length:
+            strokes[-1].append(step)
+    for steps in (stroke for stroke in strokes if len(stroke) > 1):
+        points = " ".join(f"{poses[step].x:g},{poses[step].y:g}" for step in steps)
+        walked = [0.0, *accumulate(lengths[step - 1] for step in steps[1:])]
+        dashes = [f"{length:g} {walked[-1] + 1:g}" for length in (0, *walked[1:])]
+        growth = _animate(film, "stroke-dasharray", [0, *steps[1:]], dashes) if moving else ""
+        pieces.append(f'<polyline points="{points}">{growth}</polyline>')
+    style = f'fill="none" stroke="{_PATH}" stroke-width=".2" stroke-linejoin="round" opacity=".85"'
+    yield f"<g {style}>{''.join(pieces)}</g>"
+
+    places = [f"{pose.x:g} {pose.y:g}" for pose in poses]
+    angles = [f"{90 * pose.heading:g}" for pose in poses]
+    every = range(len(poses))
+    slide = _animate(film, "translate", every, places) if moving else ""
+    turn = _animate(film, "rotate", every, angles) if moving else ""
+    yield (
+        f'<g transform="translate({places[-1]})">{slide}<path transform="rotate({angles[-1]})" '
+        f'fill="{_AGENT}" d="M0 -.4L.34 .34L0 .16L-.34 .34z">{turn}</path></g>'
+    )
+
+
+def _animate(film: Film, what: str, steps: Sequence[int], values: Sequence[str]) -> str:
+    """Give an attribute each value from its step on."""
+    is_motion = what in ("translate", "rotate")
+    tag = f'animateTransform attributeName="transform" type="{what}"'
+    tag = tag if is_motion else f'animate attributeName="{what}"'
+    times = ";".join(f"{step / film.frames:.7f}".rstrip("0").rstrip(".") or "0" for step in steps)
+    timing = f'dur="{film.seconds:g}s" calcMode="discrete" repeatCount="indefinite"'
+    return f'<{tag} {timing} keyTimes="{times}" values="{";".join(values)}"/>'
