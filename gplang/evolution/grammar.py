@@ -153,6 +153,15 @@ def _check(
             )
     if no_program:
         raise GplangError(f"primitives: a program is a {result}, and none of those chosen is one")
+    wanted = {result, *(d.symbol.result for d in codec.definitions)}
+    for _ in codec.types:
+        wanted |= {t for row in rows if row.symbol.result in wanted for t in row.arguments}
+    for row in rows:
+        if row.required and row.symbol.result not in wanted:
+            raise GplangError(
+                f"primitives: {row.name} gives a {row.symbol.result}, and none of those chosen "
+                "takes one; control forms such as if and block must be listed too"
+            )
     if at_depth(grammar.least, body, settings.max_depth) > settings.max_size:
         depth = int((grammar.least[body] < IMPOSSIBLE).argmax())
         nodes = counted(int(grammar.least[body, depth]), "node")

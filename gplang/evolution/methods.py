@@ -48,7 +48,7 @@ class Generational(RandomSearch):
     def parents(self) -> Parents | None:
         if self._population is None:
             return None
-        elite = self._population.best(self._settings.elite)
+        elite = self._population.best(min(self._settings.elite, self._settings.population // 2))
         return Parents(self._population, self._selection(self._population), elite)
 
     def learn(self, population: Population, origins: Ints) -> bool:

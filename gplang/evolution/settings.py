@@ -73,7 +73,7 @@ class SearchSettings(Model):
         "tournament", description="How parents are chosen."
     )
     tournament: int = Field(7, ge=1, le=100_000, description="Programs in a tournament.")
-    elite: int = Field(1, ge=0, description="The best so many are copied unchanged.")
+    elite: int = Field(1, ge=0, description="The best so many, up to half, are copied unchanged.")
     epsilon: Rate = Field(1, description="Lexicase's ε, in median absolute deviations.")
     size_case: bool = Field(True, description="Whether lexicase counts size as one more case.")
     sample: int = Field(
@@ -141,8 +141,6 @@ class SearchSettings(Model):
         for name in ("first_depth", "constants"):
             if getattr(self, name)[0] > getattr(self, name)[1]:
                 raise ValueError(f"{name} is a range, so give its lower end first")
-        if self.elite > self.population:
-            raise ValueError(f"elite is {self.elite}, but population is only {self.population}")
         if self.max_evaluations and self.max_evaluations < self.population:
             raise ValueError(
                 f"max_evaluations is {self.max_evaluations}, which is less than one generation; "

@@ -9,8 +9,8 @@ IDLE_TURNS = 10_000
 """Loop turns and passes in a row with no step, after which a case has stalled."""
 STEPS = 10**12
 GRID_SIDE = 4_096
-SCENARIO_CELLS = 200_000_000
-"""In all the scenarios of one map, each of which has its own distances."""
+MAZE_CELLS = 200_000_000
+"""In all of a set of generated mazes, or all the scenarios of one map."""
 CASES = 1_000_000
 POPULATION = 10_000_000
 EVOLVED_DEPTH = 1_000

@@ -4,6 +4,7 @@ import csv
 from datetime import datetime
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 
@@ -72,7 +73,10 @@ class RunFolder:
     def _write_settings(self) -> None:
         """Settings that repeat the run, to the same generation if the clock or user ended it."""
         settings, search = self.run.settings, self.run.search
-        values = settings.model_dump(mode="json", by_alias=True, exclude_none=True)
+        # TOML has no word for none, so the world's own search must not fill in what is left out.
+        values: dict[str, Any] = {"preset": "plain"} | settings.model_dump(
+            mode="json", by_alias=True, exclude_none=True
+        )
         if search.history:
             values.pop("max_seconds", None)
             if search.stopped in (None, "seconds"):

@@ -66,7 +66,9 @@ def set_up(*layers: Layer) -> Setup:
     named = [
         {_full_key(key, world.options): each for key, each in layer.items()} for layer in layers
     ]
-    merged = _merged(defaults, facts, preset or within(own, "search"), inherited, *named)
+    merged = _merged(
+        defaults, facts, within(own, "search") if preset is None else preset, inherited, *named
+    )
     merged.pop("preset", None)
     merged["world"] = Given(world.name, "--world")
 

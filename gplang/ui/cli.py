@@ -72,7 +72,9 @@ def evolve(
         list[Path] | None,
         Option("--from", metavar="PROGRAM", help="A program to start from. Repeatable."),
     ] = None,
-    preset: Annotated[str | None, Option(metavar="NAME", help="koza or sondahl.")] = None,
+    preset: Annotated[
+        str | None, Option(metavar="NAME", help="koza, sondahl, hand-rule or plain.")
+    ] = None,
     population: Annotated[int | None, Option(metavar="N", help="Programs a generation.")] = None,
     generations: Annotated[int | None, Option(metavar="N", help="Stop after this one.")] = None,
     max_evaluations: Annotated[

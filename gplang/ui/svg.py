@@ -78,7 +78,9 @@ def svg(film: Film, title: str, *, moving: bool) -> Markup:
 
 
 def _shapes(film: Film, moving: bool) -> Iterator[str]:
-    for index, shape in enumerate(film.scene.shapes):
+    """Thin walls go last, as they lie on the edges of the tiles."""
+    shapes = sorted(enumerate(film.scene.shapes), key=lambda each: not isinstance(each[1], Tiles))
+    for index, shape in shapes:
         if not isinstance(shape, Tiles):
             across, down = edges(shape.sides)
             lines = [f"M{x} {y}h{n}" for y, x, n in _runs(across)]

@@ -11,7 +11,7 @@ from gplang.language import limits
 from gplang.machine.world import World
 from gplang.worlds import walking
 from gplang.worlds.mazes.generators import Kind
-from gplang.worlds.mazes.grid import Counts, Maze, distances, sides_of_blocks
+from gplang.worlds.mazes.grid import Counts, Maze, Sides, distances, sides_of_blocks
 from gplang.worlds.walking import MazeOptions, Walker, is_blocked, neighbour
 
 AHEAD, RIGHT, BEHIND, LEFT = range(4)
@@ -30,6 +30,8 @@ class Options(MazeOptions):
 @dataclass(kw_only=True, eq=False)
 class Mouse(Walker):
     visits: np.typing.NDArray[np.int64]
+    ways: Sides
+    """For each cell, a bit for each side that has no wall and leads to no known dead end."""
     as_the_crow_flies: Final[Counts]
     """Manhattan distances to the nearest goal."""
     through_the_maze: Final[Counts]
@@ -63,6 +65,7 @@ def enter(options: Options, grid: Maze) -> Mouse:
         limit=options.steps or STEPS_PER_CELL * grid.open_cells,
         done=distance == 0,
         visits=visits,
+        ways=grid.walls.ravel() ^ np.uint8(15),
         as_the_crow_flies=distances(open_field, grid.goals).ravel(),
         through_the_maze=grid.distances.ravel(),
         closest=distance,
@@ -75,7 +78,10 @@ walking.furnish(maze, enter)
 @maze.command()
 def forward(agent: Mouse) -> None:
     """Step into the cell ahead, unless a wall is there."""
+    is_only_way = agent.ways[agent.cell] == 1 << agent.heading
     if walking.move(agent):
+        if is_only_way:
+            agent.ways[agent.cell] &= 15 ^ 1 << (agent.heading ^ BEHIND)
         agent.visits[agent.cell] += 1
         agent.moves += 1
         agent.closest = min(agent.closest, int(agent.through_the_maze[agent.cell]))
@@ -138,6 +144,36 @@ def visits_right(agent: Mouse) -> int:
 def visits_behind(agent: Mouse) -> int:
     """The same for the cell behind."""
     return _visits(agent, BEHIND)
+
+
+def _wear(agent: Mouse, side: int) -> int:
+    agent.counts_visits = True
+    is_way = agent.ways[agent.cell] >> ((agent.heading + side) & 3) & 1
+    return int(agent.visits[neighbour(agent, side)]) if is_way else BEHIND_A_WALL
+
+
+@maze.reporter()
+def wear_ahead(agent: Mouse) -> int:
+    """As visits-ahead, but 1,000,000 too if the agent has come back that way from a dead end."""
+    return _wear(agent, AHEAD)
+
+
+@maze.reporter()
+def wear_left(agent: Mouse) -> int:
+    """The same for the way to the left."""
+    return _wear(agent, LEFT)
+
+
+@maze.reporter()
+def wear_right(agent: Mouse) -> int:
+    """The same for the way to the right."""
+    return _wear(agent, RIGHT)
+
+
+@maze.reporter()
+def wear_behind(agent: Mouse) -> int:
+    """The same for the way back."""
+    return _wear(agent, BEHIND)
 
 
 def _goal(agent: Mouse, side: int) -> int:

@@ -76,6 +76,7 @@ def test_sondahls_blocks_are_two_blocks_or_three_commands():
     [
         ({"primitives": ["hop", "if"]}, "if needs a bool, and none can be made"),
         ({"primitives": ["hop", "say", "+"]}, r"(say|\+) needs a number"),
+        ({"primitives": ["hop", "even?", "not"]}, "gives a bool, and none of those chosen takes"),
         ({"primitives": ["block"]}, "block needs a command"),
         ({"primitives": ["even?"]}, "a program is a command, and none of those chosen is one"),
         ({"primitives": ["say", "x"], "max_size": 1}, "the shallowest has depth 1 and 2 nodes"),

@@ -42,17 +42,12 @@ def test_map_elites_keeps_the_smallest_best_program_of_each_niche():
     assert {tuple(niche): (error, size) for niche, error, size in found} == best
 
 
-def test_novelty_reaches_more_places_than_selection_for_error():
-    def places(method):
-        search = search_for(switch_for("route"), method=method, population=150, generations=40)
-        rules, cases, seen = search.codec.rules, search.curriculum.fixed, set()
-        for _ in search:
-            genomes = take(search.population.genomes, np.arange(150))
-            details = search.machine.score(genomes, rules, cases, details=True).details
-            seen |= set(map(tuple, details[:, 0, 2:4].tolist()))
-        return len(seen)
-
-    assert places("novelty") > 1.5 * places("gp")
+def test_novelty_breeds_from_the_odd_one_out_whatever_its_error():
+    seeds = ["(say 499)"] * 29 + ["(say 0)"]
+    settings = {"population": 30, "operators": {"cloning": 1}, "elite": 0, "tournament": 999}
+    for method, winner in (("gp", "(say 499)\n"), ("novelty", "(say 0)\n")):
+        search = search_for(switch_for(ONCE), seeds, method=method, generations=1, **settings)
+        assert set(story_of(search)[1]) == {winner}
 
 
 def test_a_world_without_behaviour_is_refused_by_those_methods():

@@ -27,7 +27,10 @@ def test_threads_and_short_cuts_change_nothing(name):
 
 @pytest.mark.parametrize("world", [ONCE, AGAIN], ids=["once", "again"])
 def test_short_cuts_change_nothing_with_variables_and_functions(world):
-    switch, settings = switch_for(world, cases=3), {"population": 150, "generations": 10}
+    switch, settings = (
+        switch_for(world, cases=3),
+        {"population": 150, "generations": 10, "aim": 0.5},
+    )
     plain, quick = (search_for(switch, SEEDS, short_cuts=s, **settings) for s in (False, True))
     assert story_of(plain) == story_of(quick)
     assert sum(each.simulated for each in plain.history) == plain.evaluations
@@ -36,7 +39,9 @@ def test_short_cuts_change_nothing_with_variables_and_functions(world):
 
 def test_a_child_changed_only_in_dead_code_is_not_run():
     seeds = ["(if false (say 1) hop)"] * 50
-    search = search_for(switch_for(ONCE), seeds, population=50, operators={"constant_mutation": 1})
+    search = search_for(
+        switch_for(ONCE), seeds, population=50, aim=0, operators={"constant_mutation": 1}
+    )
     assert [search.step().statistics.simulated for _ in range(2)] == [1, 0]
     assert len(set(story_of(search)[1])) > 1
 

@@ -18,12 +18,12 @@ def _tally(rng, selection, ballot, counts):
         counts[select(rng, selection, ballot)] += 1
 
 
-def shares(errors, **settings):
+def shares(errors, sizes=1, **settings):
     errors = np.array(errors, float).reshape(len(errors), -1)
     ones = np.ones(len(errors), np.int64)
     scores = Scores(errors, errors == 0, np.zeros((*errors.shape, 0)))
-    population = Population.of(Genomes(ones, np.zeros(0), ones, ones), scores, 0)
-    ballot = Ballot(np.zeros(LEXICASE_POOL, np.int64), np.zeros(errors.shape[1], np.int64))
+    population = Population.of(Genomes(ones, np.zeros(0), ones, ones * sizes), scores, 0)
+    ballot = Ballot(np.zeros(LEXICASE_POOL, np.int64), np.zeros(errors.shape[1] + 1, np.int64))
     counts = np.zeros(len(errors))
     _tally(stream(1), selection_of(population, SearchSettings(**settings)), ballot, counts)
     return pytest.approx(counts / counts.sum(), abs=0.01)
@@ -40,6 +40,12 @@ def test_a_tournament_of_two_favours_by_rank():
 def test_lexicase_picks_specialists_over_an_all_rounder():
     errors = [[0, 9], [9, 0], [4, 4], *[[9, 9]] * 4]
     assert shares(errors, selection="lexicase") == np.array([0.5, 0.5, 0, 0, 0, 0, 0])
+
+
+def test_lexicase_counts_size_as_a_case():
+    errors, sizes = [[0], [9], [9]], [9, 1, 9]
+    assert shares(errors, sizes, selection="lexicase") == np.array([0.5, 0.5, 0])
+    assert shares(errors, sizes, selection="lexicase", size_case=False) == np.array([1, 0, 0])
 
 
 def test_lexicase_lets_near_misses_through():

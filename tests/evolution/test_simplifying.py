@@ -85,13 +85,13 @@ def test_pruning_cuts_a_route_to_its_fewest_commands():
 
 
 def test_pruning_keeps_what_any_set_of_cases_needs():
-    switch, few = on("maze")
+    switch, few = on("maze", "###\n#G#\n#.#\n#S#\n###\n")
     program, many = (
         parse(RIGHT_HAND, switch),
         cases_of(switch_for("maze", kind="perfect", cases=30)),
     )
     machine = Machine(switch)
-    assert not assess(machine, simplify(machine, program, [few]).pruned, many).error < 1
+    assert line(simplify(machine, program, [few]).pruned) == "forward"
     careful = simplify(machine, program, [few, many]).pruned
     assert assess(machine, careful, many).error <= assess(machine, program, many).error
 

@@ -74,6 +74,21 @@ def test_a_moved_folder_repeats_its_run_even_one_that_the_clock_ended(gplang, ma
     assert same_run(first, again | {"stopped": first["stopped"]})
 
 
+@pytest.mark.parametrize("choice", ["koza", "sondahl", "hand-rule", "plain"])
+def test_saved_settings_take_nothing_from_the_worlds_own_search(gplang, choice):
+    gplang(f"evolve --preset {choice} --population 5 --generations 1 --set cases=2 --out r")
+    gplang("evolve r/settings.toml --out again")
+    assert Path("again/settings.toml").read_text() == Path("r/settings.toml").read_text()
+
+
+def test_each_program_on_the_front_scores_what_is_listed(gplang):
+    champion = gplang(f"{SMALL} --out r --json").json
+    front = list(csv.DictReader(Path("r/front.csv").read_text().splitlines()))
+    errors = [gplang(f"run r/{row['file']} --json").json["error"] for row in front]
+    assert errors == [float(row["error"]) for row in front] == sorted(set(errors), reverse=True)
+    assert errors[-1] <= champion["error"]
+
+
 def test_a_run_folder_holds_the_whole_run(gplang):
     out = gplang(f"{SMALL} --out r").out
     assert all(

@@ -49,7 +49,7 @@ def test_an_animation_has_a_place_for_each_step_and_each_pellet_goes(gplang):
     assert "<animate" not in Path("still.svg").read_text()
     moving = ElementTree.parse("moving.svg")
     places = moving.find(f".//{SVG}animateTransform[@type='translate']").get("values").split(";")
-    assert (len(places), places[0], places[-1]) == (386, "0.5 0.5", "24.5 18.5")
+    assert (len(places), places[0], places[-1]) == (386, "0.5 0.5", "23.5 23.5")
     assert len(moving.findall(f".//{SVG}animate[@attributeName='opacity']")) == 89
     assert "still.svg exists" in gplang("run ant-quick.lisp --picture still.svg").err
 

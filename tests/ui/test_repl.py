@@ -33,6 +33,7 @@ def test_keys_several_lines_completion_history_and_ctrl_c(typing, capsys):
         "\r",
         "turn-left" + CTRL_C,
         "wall-" + TAB,
+        "",
         TAB,
         "\r",
         "\r",
@@ -42,7 +43,7 @@ def test_keys_several_lines_completion_history_and_ctrl_c(typing, capsys):
     out = capsys.readouterr().out
     assert "step 2 · at 1,3 facing north" in out
     assert out.endswith("step 4 · at 1,1 facing north · distance 24\ntrue : bool\n")
-    assert "Whether a wall blocks the way." in screen.getvalue()
+    assert "bool · Whether a wall blocks the way." in screen.getvalue()
     assert "+(repeat 2\n+  forward)" in Path("config/gplang/history").read_text()
 
 
@@ -127,7 +128,7 @@ def test_breakpoints_on_a_primitive_and_on_a_condition(repl):
 
 def test_a_breakpoint_on_a_function(repl):
     out = repl(START + ":load least-visited.lisp\n:break least?\n:continue")
-    assert out.splitlines()[-3].endswith("next visits")
+    assert "next visits\n" in out.split("Stopped before least?")[0]
 
 
 def test_stepping_back_watching_and_taking_over(repl):
@@ -161,9 +162,8 @@ def test_evolving_goes_on_with_new_rates_and_its_folder_repeats_it(repl, gplang)
 
 
 def test_browsing_a_run(repl, gplang):
-    error = gplang(
-        "evolve --world ant --population 50 --generations 4 --seed 1 --out r --json"
-    ).json["error"]
+    gplang("evolve --world ant --population 50 --generations 4 --seed 1 --out r --json")
+    error = float(Path("r/history.csv").read_text().splitlines()[-1].split(",")[3])
     out = repl(
         ":population 49\n:front\n:generation\n:generation 0\n:cross #1 #2\n:score #1", "repl r"
     )

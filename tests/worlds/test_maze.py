@@ -6,6 +6,7 @@ import pytest
 from gplang.language.errors import GplangError
 from gplang.language.files import SHIPPED
 from gplang.machine.cases import read_cases
+from gplang.worlds import maze
 from tests.helpers import episode_of, result_of, switch_for
 
 BEND = "#####\n#..G#\n#.###\n#S..#\n#####\n"
@@ -47,11 +48,28 @@ def test_the_senses_after_going_there_and_back():
         "visits-left": 0,
         "visits-right": WALL,
         "visits-behind": 1,
+        "wear-ahead": WALL,
+        "wear-left": 0,
+        "wear-right": WALL,
+        "wear-behind": 1,
         "goal-here": 4,
         "goal-ahead": WALL,
         "goal-left": 3,
         "goal-right": WALL,
     }
+
+
+def test_a_dead_end_is_known_only_once_the_agent_has_come_back_from_it():
+    there = "turn-right forward forward"
+    for text, steps, wear in (
+        (there, 1, 0),
+        (f"{there} turn-left turn-left forward forward", 7, WALL),
+    ):
+        switch, cases = on("maze", steps=steps)
+        agent = episode_of(text, switch, cases.all[0]).agent
+        agent.heading = 1
+        assert maze.wear_ahead(agent) == wear
+    assert maze.visits_ahead(agent) == 2
 
 
 def test_counting_visits_is_not_mistaken_for_a_cycle():

@@ -17,7 +17,7 @@ from gplang.runs.programs import switch_of
 from gplang.ui.reference import primitive_rows
 from gplang.ui.repl import browsing, debugging, evolving, programs, worlds
 from gplang.ui.repl.live import checked, defined_name
-from gplang.ui.repl.registry import COMMANDS, command, parse_command
+from gplang.ui.repl.registry import COMMANDS, Command, command, parse_command
 from gplang.ui.repl.session import Session
 from gplang.ui.stage import show_value, whereabouts
 from gplang.ui.terminal import out, printable, say
@@ -124,13 +124,20 @@ def help_(session: Session, name: str) -> None:
         _list_commands(session)
 
 
+def commands_by_topic() -> list[tuple[str, list[Command]]]:
+    titles = {module.__name__: module.__doc__ or "" for module in _TOPICS} | {__name__: "The REPL"}
+    return [
+        (title, [each for each in COMMANDS.values() if each.action.__module__ == module])
+        for module, title in titles.items()
+    ]
+
+
 def _list_commands(session: Session) -> None:
     table = Table.grid(padding=(0, 2))
     table.add_column(no_wrap=True)
-    titles = {module.__name__: module.__doc__ for module in _TOPICS} | {__name__: "The REPL"}
-    for topic, title in titles.items():
-        table.add_row(Text(title or "", "heading"))
-        for each in (each for each in COMMANDS.values() if each.action.__module__ == topic):
+    for title, commands in commands_by_topic():
+        table.add_row(Text(title, "heading"))
+        for each in commands:
             table.add_row(
                 Text.assemble((f"  {each.name} ", "code.reporter"), (each.usage, "note")), each.help
             )

@@ -54,7 +54,7 @@ class Prompt:
             prompt_continuation=lambda width, *_: "… ".rjust(width),
             bottom_toolbar=self._hint,
             style=_STYLE,
-            reserve_space_for_menu=0,
+            reserve_space_for_menu=5,
         )
 
     def read(self) -> str:

@@ -25,6 +25,8 @@ def read_map(drawing: Drawing) -> Maze:
     if len(size) != 2 or header[-1].strip().lower() != "map":
         raise drawing.fault(first, 0, "expected the lines height, width and map after this one")
     filled = [row for row, line in enumerate(drawing.lines) if line and row > first + 3]
+    while len(filled) > size["height"] and " " in drawing.lines[filled[-1]].strip():
+        filled.pop()  # a note below the map
     if len(filled) != size["height"] or not filled:
         cause = f"the height is {size['height']:,}, but {len(filled):,} rows follow"
         raise drawing.fault(first + 3, 0, cause)
