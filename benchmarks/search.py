@@ -158,7 +158,7 @@ def evaluations_to_solve(settings: dict[str, Any], seed: int) -> float:
 
 
 def effort(costs: Sequence[float]) -> float:
-    """Koza's computational effort: the fewest evaluations, in runs cut off alike, for 99% success."""
+    """Koza's effort: the fewest evaluations, in runs cut off alike, for 99% success."""
 
     def total(cut_off: float) -> float:
         failure = sum(cost > cut_off for cost in costs) / len(costs)
@@ -179,7 +179,7 @@ def ant() -> None:
     print_table(("", "solved", "median evaluations", "most", "effort"), rows())
 
 
-BUDGETS = {"maze": 150_000, "route": 50_000, "ant": 10_000}
+BUDGETS = {"maze": 60_000, "route": 50_000, "ant": 10_000}
 
 
 def outcome(world: str, settings: dict[str, Any], seed: int) -> float:

@@ -1,4 +1,4 @@
-"""python -m benchmarks.speed [koza] [threads] [memory] [starts]"""
+"""python -m benchmarks.speed [koza] [threads] [memory] [starts] [latency]"""
 
 import os
 import subprocess
@@ -12,6 +12,7 @@ from statistics import mean, median
 import numpy as np
 
 from benchmarks.common import finished_run, new_run, print_table
+from benchmarks.latency import latency
 from gplang.machine.genome import symbol_of, take
 
 ROUNDS = 10
@@ -113,6 +114,6 @@ def starts() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (koza, threads, memory, starts)}
+    parts = {part.__name__: part for part in (koza, threads, memory, starts, latency)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -35,6 +35,7 @@ def ingredients(
 ) -> list[Ingredient]:
     """What the settings choose, with whatever the seed programs use or define."""
     in_seeds = {node.symbol for seed in seeds for node, _ in seed.walk()}
+    in_seeds |= set(_defined(seeds))
     known = list(_catalogue(vocabulary, seeds, in_seeds))
     names = list(dict.fromkeys(ingredient.name for ingredient in known))
     listed = {_spelt(name, names, "primitives") for name in settings.primitives or ()}
@@ -72,6 +73,13 @@ def _defaults(vocabulary: Vocabulary) -> set[str]:
     return names | {primitive.name for primitive in own} | set(vocabulary.constants)
 
 
+def _defined(seeds: Sequence[Program]) -> Iterator[Symbol]:
+    for definition in seeds[0].definitions if seeds else ():
+        yield from (definition.symbol, *definition.parameters)
+        if definition.symbol.kind is Kind.VARIABLE:
+            yield tree.set_symbol(definition.symbol)
+
+
 def _catalogue(
     vocabulary: Vocabulary, seeds: Sequence[Program], in_seeds: Iterable[Symbol]
 ) -> Iterator[Ingredient]:
@@ -87,9 +95,7 @@ def _catalogue(
     for primitive in vocabulary.primitives:
         lengths = vectors if primitive.is_generic else [NUMBER]
         symbols += [tree.primitive_symbol(primitive, type_) for type_ in lengths]
-    for definition in seeds[0].definitions if seeds else ():
-        symbols += [definition.symbol, *definition.parameters]
-        symbols += [tree.set_symbol(definition.symbol)] * (definition.symbol.kind is Kind.VARIABLE)
+    symbols += _defined(seeds)
     yield from (Ingredient(symbol.name, symbol, symbol.parameters) for symbol in symbols)
 
     yield Ingredient("block", tree.BLOCK, (COMMAND,) * 3)

@@ -142,8 +142,8 @@ class Search:
         population, origins, simulated, finalists, restarts, seconds = scored
         self._breeder.accept()
         self.front.admit(finalists)
-        self.population, best = population, finalists.take(finalists.best(1))
-        self.champion = best if not number or _beats(best, self.champion) else self.champion
+        self.population, best = population, _best_of(finalists)
+        self.champion = min(self.champion, best, key=_standing) if number else best
         if restarts:
             self.method, self._record = new_method(self.settings, self.machine.switch), np.inf
         if self.method.learn(population, origins) or restarts or best.errors[0] < self._record:
@@ -222,6 +222,13 @@ class Search:
         )
 
 
-def _beats(rival: Population, champion: Population) -> bool:
-    standings = [(p.ranks[0], p.genomes.sizes[0]) for p in (rival, champion)]
-    return bool(standings[0] < standings[1])
+def _best_of(finalists: Population) -> Population:
+    """One that solves every case beats any that does not, however much smaller that is."""
+    solves_all = finalists.scores.solved.all(axis=1)
+    if solves_all.any():
+        finalists = finalists._replace(ranks=np.where(solves_all, finalists.ranks, np.inf))
+    return finalists.take(finalists.best(1))
+
+
+def _standing(program: Population) -> tuple[bool, float, int]:
+    return not program.scores.solved.all(), program.ranks[0], program.genomes.sizes[0]

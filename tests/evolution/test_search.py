@@ -87,6 +87,11 @@ def test_the_ant_stops_when_solved_unless_told_to_go_on():
         assert search.stopped == stopped
 
 
+def test_a_solution_is_the_champion_whatever_its_size_costs():
+    run = run_for(**{"from": ["ant-koza.lisp"]}, world="ant", parsimony=50, population=30)
+    assert (len(list(run.search)), run.search.stopped) == (1, "solved")
+
+
 def test_an_interrupted_generation_leaves_the_search_as_it_was(monkeypatch):
     whole, broken = (run_for(seed=1, **RUNS["koza"]).search for _ in range(2))
     for search in (whole, broken):

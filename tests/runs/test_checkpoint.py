@@ -8,7 +8,10 @@ from gplang.language.errors import GplangError
 from gplang.runs import checkpoint
 from tests.helpers import parse, run_for
 
-SEED = "(var n 0.25) (define (f a) (set n (+ n a))) (f 1) (if (< n 3) forward turn-left)"
+SEED = """
+(var n 0.25) (define (f a idle) (set n (+ n a))) (define (unused) forward)
+(f 1 2) (if (< n 3) forward turn-left)
+"""
 
 
 @pytest.fixture

@@ -70,7 +70,8 @@ def test_variables_and_functions_persist_and_can_be_replaced(repl):
 
 
 def test_a_mistake_loses_nothing_and_gives_its_line(gplang):
-    mistakes = "(define (f) (oops))\nforward (set n true)\n:lod x\n:world nowhere\n:on nowhere\n:set size=0\n)\n"
+    mistakes = "(define (f) (oops))\nforward (set n true)\n:lod x\n"
+    mistakes += ":world nowhere\n:on nowhere\n:set size=0\n)\n"
     done = gplang("repl", f"{START}(var n 7)\n(define (f) forward)\n{mistakes}f\nn\n(if")
     assert done.out.endswith("step 1 · at 1,4 facing north · distance 27\n7 : number\n")
     assert (done.status, done.err.count("error: ")) == (2, 8)
