@@ -170,7 +170,7 @@ def effort(costs: Sequence[float]) -> float:
 def ant() -> None:
     def rows() -> Iterator[Sequence[object]]:
         for name, settings in (("default", {"world": "ant"}), ("`koza`", {"preset": "koza"})):
-            for count in (100, 1000):
+            for count in (100, 1000)[: 1 + (name == "default")]:
                 costs = each_seed(partial(evaluations_to_solve, settings), count)
                 solved = [cost for cost in costs if cost < math.inf]
                 figures = median(solved), max(solved), effort(costs)

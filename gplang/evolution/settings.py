@@ -34,7 +34,9 @@ class Operators(Model):
     point_mutation: Rate = Field(0, description="Change one node, and keep its arguments.")
     constant_mutation: Rate = Field(0, description="Move one number a little.")
     insertion: Rate = Field(0, description="Put new commands beside one.")
-    guarded_insertion: Rate = Field(0, description="The same, under a new condition.")
+    guarded_insertion: Rate = Field(
+        0, description="Put a new command beside one, under a new condition."
+    )
     wrapping: Rate = Field(0, description="Make a subtree the argument of something new.")
     hoisting: Rate = Field(0, description="Replace a subtree by a part of itself.")
     deletion: Rate = Field(0, description="Take a command out of a block.")

@@ -11,7 +11,7 @@ from gplang.language.types import BOOL, COMMAND
 from gplang.machine.agent import Case
 from gplang.machine.episode import Episode, Value
 from gplang.machine.genome import RAN
-from gplang.machine.instructions import Op
+from gplang.machine.instructions import PARTIAL, Op
 from gplang.machine.scene import Pose
 from gplang.machine.switch import Switch
 
@@ -127,7 +127,9 @@ class Debugger:
             at = episode.upcoming()
             node, op = self.nodes[int(at.node)], int(at.op)
             is_fetch = op == Op.TEST or (op == Op.COPY and node.symbol.result != BOOL)
-            is_work = op >= Op.FIRST_PRIMITIVE or op == Op.COUNT_DOWN
+            primitive = node.symbol.primitive
+            is_partial = primitive and primitive.folds and at.operand == PARTIAL
+            is_work = (op >= Op.FIRST_PRIMITIVE and not is_partial) or op == Op.COUNT_DOWN
             if is_work or (is_fetch and node.symbol.kind in _SEEN):
                 return node
             episode.advance(instructions=1)

@@ -25,6 +25,10 @@ class Op(IntEnum):
     FIRST_PRIMITIVE = 8
 
 
+PARTIAL = 1
+"""The operand of a folding primitive, such as `+`, that has more arguments to come."""
+
+
 class Outcome(IntEnum):
     """What applying a primitive led to."""
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from gplang.language.tree import Kind
 from gplang.machine.codec import Rules
 from gplang.machine.genome import RAN, Genome, after, size_of, symbol_of
-from gplang.machine.instructions import Code, Op
+from gplang.machine.instructions import PARTIAL, Code, Op
 
 _PER_NODE = 4
 """The most instructions that opening a node makes for itself, or for each of its children."""
@@ -152,7 +152,7 @@ def _open_primitive(unit: Unit, task: _Task) -> None:
     while child < after(nodes, node):
         if given >= symbol.arity:  # (+ a b c): the result so far is the next call's first argument
             more, rest = _slots(unit, 2), _instruction(unit)
-            _emit(unit, _Task(pc, node, frame, more, rest, rest), op, args, operand)
+            _emit(unit, _Task(pc, node, frame, more, rest, rest), op, args, PARTIAL)
             pc, args, slot = rest, more, more + 1
         pc = _argument(unit, _Task(pc, child, frame, slot, 0, 0))
         slot += int(_symbol(unit, child).width)

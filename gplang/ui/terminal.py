@@ -23,7 +23,7 @@ THEME = Theme(
         "code.number": "yellow",
         "code.comment": "dim italic",
         "code.bracket": "dim",
-        "code.current": "reverse bold",
+        "code.current": "reverse bold not dim yellow",
         "code.dead": "dim strike",
         "code.removed": "red underline",
         "code.added": "green underline",

@@ -124,25 +124,25 @@ def visits_here(agent: Mouse) -> int:
 
 @maze.reporter()
 def visits_ahead(agent: Mouse) -> int:
-    """How often it has entered the cell ahead; 1,000,000 behind a wall."""
+    """How often the agent has entered the cell ahead; 1,000,000 behind a wall."""
     return _visits(agent, AHEAD)
 
 
 @maze.reporter()
 def visits_left(agent: Mouse) -> int:
-    """The same for the cell on the left."""
+    """How often the agent has entered the cell on its left; 1,000,000 behind a wall."""
     return _visits(agent, LEFT)
 
 
 @maze.reporter()
 def visits_right(agent: Mouse) -> int:
-    """The same for the cell on the right."""
+    """How often the agent has entered the cell on its right; 1,000,000 behind a wall."""
     return _visits(agent, RIGHT)
 
 
 @maze.reporter()
 def visits_behind(agent: Mouse) -> int:
-    """The same for the cell behind."""
+    """How often the agent has entered the cell behind it; 1,000,000 behind a wall."""
     return _visits(agent, BEHIND)
 
 
@@ -154,25 +154,25 @@ def _wear(agent: Mouse, side: int) -> int:
 
 @maze.reporter()
 def wear_ahead(agent: Mouse) -> int:
-    """As visits-ahead, but 1,000,000 too if the agent has come back that way from a dead end."""
+    """As visits-ahead, but 1,000,000 too for a known dead end."""
     return _wear(agent, AHEAD)
 
 
 @maze.reporter()
 def wear_left(agent: Mouse) -> int:
-    """The same for the way to the left."""
+    """As visits-left, but 1,000,000 too for a known dead end."""
     return _wear(agent, LEFT)
 
 
 @maze.reporter()
 def wear_right(agent: Mouse) -> int:
-    """The same for the way to the right."""
+    """As visits-right, but 1,000,000 too for a known dead end."""
     return _wear(agent, RIGHT)
 
 
 @maze.reporter()
 def wear_behind(agent: Mouse) -> int:
-    """The same for the way back."""
+    """As visits-behind, but 1,000,000 too for a known dead end."""
     return _wear(agent, BEHIND)
 
 
@@ -190,19 +190,19 @@ def goal_here(agent: Mouse) -> int:
 
 @maze.reporter()
 def goal_ahead(agent: Mouse) -> int:
-    """That distance from the cell ahead; 1,000,000 behind a wall."""
+    """As goal-here, from the cell ahead; 1,000,000 behind a wall."""
     return _goal(agent, AHEAD)
 
 
 @maze.reporter()
 def goal_left(agent: Mouse) -> int:
-    """The same from the cell on the left."""
+    """As goal-here, from the cell on the left; 1,000,000 behind a wall."""
     return _goal(agent, LEFT)
 
 
 @maze.reporter()
 def goal_right(agent: Mouse) -> int:
-    """The same from the cell on the right."""
+    """As goal-here, from the cell on the right; 1,000,000 behind a wall."""
     return _goal(agent, RIGHT)
 
 

@@ -19,7 +19,7 @@ def state(debugger):
 
 
 def test_it_stands_before_each_node_that_does_something():
-    debugger = debugger_of("(var n 2) (if (not (< n 1)) [(set n (+ n 1)) (note true)]) (say n)")
+    debugger = debugger_of("(var n 2) (if (not (< n 1)) [(set n (+ n 2 -1)) (note true)]) (say n)")
     events = []
     for _ in range(9):
         debugger.forward()

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from rich.console import Console
 
+from gplang.language.files import SHIPPED
 from gplang.runs import checkpoint
 from gplang.ui.progress import panel
 from gplang.ui.terminal import THEME
@@ -102,6 +103,13 @@ def test_a_run_folder_holds_the_whole_run(gplang):
     assert len(errors) == 5
     assert float(history[-1]["champion_error"]) in errors
     assert len(checkpoint.load(Path("r/checkpoint.npz")).errors("population")) == 60
+
+
+@pytest.mark.parametrize("name", ["evolved-ant.lisp", "evolved-hand-rule.lisp"])
+def test_a_shipped_champion_is_what_its_command_evolves(gplang, name):
+    text = (SHIPPED / "programs" / name).read_text()
+    command = text.splitlines()[0].removeprefix("; Evolved by: gplang ")
+    assert text.endswith(gplang(f"{command} --json").json["program"])
 
 
 def test_an_existing_run_is_never_overwritten(gplang):

@@ -69,7 +69,7 @@ def test_a_maze_reads_the_same_however_it_was_saved(text, saved):
         (POSTS.replace("o   o   o   o", "o   o-- o   o"), "m.txt:3:8: a wall between two posts"),
         (POSTS[:-14], "must start and end with a row of posts"),
         ("hello\n", "m.txt: this is no maze"),
-        ("", "m.txt: this is no maze"),
+        ("", "m.txt: the file is empty"),
         ("#" * 5000, "over the limit of 4,096"),
     ],
 )

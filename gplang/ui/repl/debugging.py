@@ -48,7 +48,9 @@ def _move(session: Session, move: Callable[[Stage], object], times: int = 1) -> 
         for _ in range(times):
             if move(stage) is False:
                 break
-    stage.debugger.halted = False
+    if stage.debugger.halted:
+        stage.debugger.halted = False
+        say(" Interrupted.", "note")
     say(stage.view(out.width, max(8, out.height - _ROWS_BESIDES_STAGE)))
 
 

@@ -52,7 +52,9 @@ def open_maze(path: Path) -> MazeFile:
     data = read_bytes(path)
     if numbers.is_binary(data):
         return MazeFile(numbers.read_binary(path, data), "binary")
-    if data and max(data) < 16 and data.strip():
+    if not data.strip():
+        raise GplangError(f"{path}: the file is empty")
+    if max(data) < 16:
         raise GplangError(f"{path}: a binary maze has 256 bytes, and this has {len(data):,}")
     drawing = Drawing.of(decoded(path, data))
     if drawing.matching(movingai.TYPE_ROW):
