@@ -91,7 +91,7 @@ def test_pruning_keeps_what_any_set_of_cases_needs():
         cases_of(switch_for("maze", kind="perfect", cases=30)),
     )
     machine = Machine(switch)
-    assert line(simplify(machine, program, [few]).pruned) == "forward"
+    assert line(simplify(machine, program, [few]).pruned) == "(world maze) forward"
     careful = simplify(machine, program, [few, many]).pruned
     assert assess(machine, careful, many).error <= assess(machine, program, many).error
 
