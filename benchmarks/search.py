@@ -34,7 +34,7 @@ def seeds(count: int) -> range:
 
 
 def each_seed(function: Callable[[int], Any], count: int) -> list[Any]:
-    """A process for each core. Only for results that do not depend on time."""
+    """In a process for each core."""
     with ProcessPoolExecutor(available_threads()) as pool:
         return list(pool.map(function, seeds(count)))
 
@@ -111,44 +111,35 @@ def commands(program: Program) -> int:
     return sum(node.symbol.kind is Kind.PRIMITIVE for node, _ in program.walk())
 
 
+def one_route(settings: dict[str, Any], seed: int) -> tuple[int, float, float, float]:
+    """Evaluations, seconds, final mean size, and if solved the route over the fewest commands."""
+    started, limits = time.perf_counter(), {"max_evaluations": 200_000, "generations": 10**6}
+    run = finished_run(world="route", seed=seed, **limits, **settings)
+    ratio = (
+        commands(run.conclude().champion) / fewest_commands(run)
+        if run.search.stopped == "solved"
+        else 0
+    )
+    return (
+        run.search.evaluations,
+        time.perf_counter() - started,
+        run.search.history[-1].mean_size,
+        ratio,
+    )
+
+
 def route() -> None:
     def rows() -> Iterator[Sequence[object]]:
         for name, settings in (("default", {}), ("`sondahl`", {"preset": "sondahl"})):
-            finished_run(world="route", generations=1).conclude()
-            runs = []
-            for seed in seeds(20):
-                started, limits = (
-                    time.perf_counter(),
-                    {"max_evaluations": 200_000, "generations": 10**6},
-                )
-                run = finished_run(world="route", seed=seed, **limits, **settings)
-                champion, seconds = run.conclude().champion, time.perf_counter() - started
-                ratio = (
-                    commands(champion) / fewest_commands(run)
-                    if run.search.stopped == "solved"
-                    else 0
-                )
-                runs.append(
-                    (run.search.evaluations, seconds, run.search.history[-1].mean_size, ratio)
-                )
-            evaluations, seconds, sizes, ratios = zip(*runs, strict=True)
-            solved = sum(ratio > 0 for ratio in ratios)
-            worst = f"{max(ratios):.2f}" if solved else "none"
-            yield (
-                name,
-                f"{solved} of 20",
-                f"{max(evaluations):,}",
-                f"{max(seconds):.2f}",
-                f"{median(sizes):,.0f}",
-                worst,
+            evaluations, seconds, sizes, ratios = zip(
+                *each_seed(partial(one_route, settings), 20), strict=True
             )
+            solved = sum(ratio > 0 for ratio in ratios)
+            figures = f"{max(evaluations):,}", f"{max(seconds):.2f}", f"{median(sizes):,.0f}"
+            yield name, f"{solved} of 20", *figures, f"{max(ratios):.2f}" if solved else "none"
 
-    columns = (
-        "most evaluations",
-        "most seconds",
-        "final mean size",
-        "longest route / fewest commands",
-    )
+    finished_run(world="route", generations=1).conclude()
+    columns = "most evaluations", "most seconds", "final mean size", "route / fewest commands"
     print_table(("", "solved", *columns), rows())
 
 

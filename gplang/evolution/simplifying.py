@@ -26,12 +26,12 @@ class Simplified(NamedTuple):
         labels = []
         if between < before:
             labels.append(
-                f"Rewritten from {before:,} to {between:,} nodes: the same on every case."
+                f"Rewritten from {before:,} to {counted(between, 'node')}: the same on every case."
             )
         if after < between:
             cases = counted(self.cases_checked, "case")
             promise = f"no worse on {cases}; others may differ"
-            labels.append(f"Pruned from {between:,} to {after:,} nodes: {promise}.")
+            labels.append(f"Pruned from {between:,} to {counted(after, 'node')}: {promise}.")
         if self.gave_up:
             labels.append("Pruning stopped at its limit on work; gplang simplify can go on.")
         return labels

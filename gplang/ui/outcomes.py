@@ -17,7 +17,7 @@ from gplang.runs.results import CaseResult, Result
 from gplang.ui.picture import fits, picture
 from gplang.ui.terminal import out, printable, say
 
-_MOST_INSTRUCTIONS_DRAWN = 60_000
+_MOST_NODES_DRAWN, _MOST_INSTRUCTIONS_DRAWN = 5_000, 25_000
 """Paths are traced uncompiled, and a picture is not worth waiting for."""
 _MOST_ROWS_DRAWN, _MOST_CASES_LISTED = 100, 30
 
@@ -68,7 +68,7 @@ def _case_table(cases: Sequence[CaseResult]) -> Table:
 
 def show_path(switch: Switch, program: Program, case: Case, result: CaseResult, title: str) -> None:
     """Draw the path through a case, if the world can be drawn and fits the terminal."""
-    if not switch.world.is_drawn:
+    if not switch.world.is_drawn or program.size > _MOST_NODES_DRAWN:
         return
     episode = Episode(switch, program, case)
     if not fits(episode.scene(), out.width, _MOST_ROWS_DRAWN):

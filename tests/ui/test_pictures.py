@@ -122,12 +122,18 @@ def test_a_conversion_that_would_lose_something_says_so(gplang):
     assert Path("m.num").read_text().startswith("0 0 0 1 1 1\n")
 
 
+def test_dropping_only_a_title_is_told_but_allowed(gplang):
+    gplang("maze new m.txt")
+    done = gplang("maze convert m.txt m.maz")
+    assert (done.status, "Lost the title and notes" in done.err) == (0, True)
+
+
 def test_simplify_labels_its_stages_and_changes_a_file_only_when_asked(gplang):
     text = "; mine\n(world route :size 5)\n[[turn-left turn-right] []]\n"
     Path("p.lisp").write_text(text)
     assert "Pruned" not in gplang("simplify p.lisp --exact").out
     printed = gplang("simplify p.lisp").out
-    assert re.match("; mine\n; Rewritten from 5 to 3 nodes.*\n; Pruned from 3 to 1 nodes", printed)
+    assert re.match("; mine\n; Rewritten from 5 to 3 nodes.*\n; Pruned from 3 to 1 node:", printed)
     assert Path("p.lisp").read_text() == text
     gplang("simplify p.lisp --write")
     assert Path("p.lisp").read_text() == printed

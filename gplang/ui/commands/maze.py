@@ -13,7 +13,7 @@ from gplang.ui.picture import fits, picture
 from gplang.ui.svg import Film, check_svg, svg
 from gplang.ui.terminal import err, out, say
 from gplang.worlds.mazes.draft import shortest_path, verdict
-from gplang.worlds.mazes.files import MazeFile, converted, format_named, open_maze
+from gplang.worlds.mazes.files import NOTES, MazeFile, converted, format_named, open_maze
 from gplang.worlds.walking import MazeOptions, generated
 
 _BY_SUFFIX = {".maz": "binary", ".num": "mms", ".map": "movingai"}
@@ -87,7 +87,7 @@ def _generated(kind: str, size: int | None, seed: int, *, blocks: bool) -> MazeF
 
 def _write(file: MazeFile, name: str, path: Path | None, *, lossy: bool, force: bool) -> None:
     content, losses = converted(file, name)
-    if losses and not lossy:
+    if set(losses) - {NOTES} and not lossy:
         way_out = "choose another format, or give maze convert --lossy"
         raise GplangError(f"the {name} format would lose {' and '.join(losses)}; {way_out}")
     if path:

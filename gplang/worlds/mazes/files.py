@@ -13,6 +13,9 @@ from gplang.worlds.drawing import Drawing
 from gplang.worlds.mazes import movingai, numbers, text
 from gplang.worlds.mazes.grid import Cell, Maze, as_blocks, as_thin, by_contest_rule
 
+NOTES = "the title and notes"
+"""The one loss that leaves the maze itself as it was."""
+
 
 class Format(NamedTuple):
     write: Callable[[Maze], str | bytes]
@@ -98,7 +101,7 @@ def converted(file: MazeFile, name: str) -> tuple[bytes, list[str]]:
     losses += _lost_ends(maze, target)
     content = target.write(maze)
     if any(note.strip() for note in file.notes) and not target.has_notes:
-        losses.append("the title and notes")
+        losses.append(NOTES)
     if isinstance(content, str):
         content = (content.join(file.notes) if target.has_notes else content).encode()
     return content, losses
