@@ -1,5 +1,10 @@
 """What the benchmarks share."""
 
+import os
+import subprocess
+import sys
+import tempfile
+import time
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -18,6 +23,19 @@ def finished_run(threads: int = 1, **settings: Any) -> Run:
     for _ in run.search:
         pass
     return run
+
+
+def command(line: str, **environment: str) -> tuple[float, float]:
+    """The seconds and peak megabytes of a gplang command, run in an empty folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        started = time.perf_counter()
+        arguments = [sys.executable, "-m", "gplang", *line.split()]
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        process = subprocess.Popen(arguments, cwd=folder, env=os.environ | environment, **quiet)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        if process.returncode:
+            sys.exit(f"gplang {line} failed")
+        return time.perf_counter() - started, usage.ru_maxrss / 1024
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

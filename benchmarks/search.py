@@ -20,6 +20,7 @@ from gplang.language.tree import Kind, Program
 from gplang.machine.agent import Cases
 from gplang.machine.cases import cases_for
 from gplang.machine.threads import available_threads
+from gplang.runs.experiments.statistics import effort
 from gplang.runs.results import Result, assess
 from gplang.runs.run import Run
 from gplang.worlds import load_world
@@ -146,16 +147,6 @@ def route() -> None:
 def evaluations_to_solve(settings: dict[str, Any], seed: int) -> float:
     search = finished_run(seed=seed, stop_when_solved=True, **settings).search
     return search.evaluations if search.stopped == "solved" else math.inf
-
-
-def effort(costs: Sequence[float]) -> float:
-    """Koza's effort: the fewest evaluations, in runs cut off alike, for 99% success."""
-
-    def total(cut_off: float) -> float:
-        failure = sum(cost > cut_off for cost in costs) / len(costs)
-        return cut_off * (math.ceil(math.log(0.01) / math.log(failure)) if failure else 1)
-
-    return min((total(cost) for cost in costs if cost < math.inf), default=math.inf)
 
 
 def ant() -> None:

@@ -1,7 +1,5 @@
 """python -m benchmarks.speed [koza] [threads] [memory] [starts] [latency]"""
 
-import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -11,7 +9,7 @@ from statistics import mean, median
 
 import numpy as np
 
-from benchmarks.common import finished_run, new_run, print_table
+from benchmarks.common import command, finished_run, new_run, print_table
 from benchmarks.latency import latency
 from gplang.machine.genome import symbol_of, take
 
@@ -70,19 +68,6 @@ def threads() -> None:
     one, two = map(mean, zip(*pairs, strict=True))
     row = "default maze run", f"{one:.1f} s", f"{two:.1f} s", f"{one / two:.2f}"
     print_table(("", "one thread", "two threads", "ratio"), [row])
-
-
-def command(line: str, **environment: str) -> tuple[float, float]:
-    """The seconds and peak megabytes of a gplang command, run in an empty folder."""
-    with tempfile.TemporaryDirectory() as folder:
-        started = time.perf_counter()
-        arguments = [sys.executable, "-m", "gplang", *line.split()]
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        process = subprocess.Popen(arguments, cwd=folder, env=os.environ | environment, **quiet)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-        if process.returncode:
-            sys.exit(f"gplang {line} failed")
-        return time.perf_counter() - started, usage.ru_maxrss / 1024
 
 
 def memory() -> None:

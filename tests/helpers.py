@@ -1,4 +1,12 @@
-from gplang.evolution.search import Curriculum, Search
+import contextlib
+import io
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from gplang.evolution.chronicle import Curriculum
+from gplang.evolution.search import Search
 from gplang.evolution.settings import SearchSettings
 from gplang.language.checker import check
 from gplang.language.errors import Source
@@ -9,11 +17,19 @@ from gplang.machine.episode import Episode
 from gplang.machine.machine import Machine
 from gplang.machine.switch import Switch
 from gplang.machine.threads import Crew
+from gplang.runs import checkpoint
 from gplang.runs.given import Given
 from gplang.runs.results import assess
 from gplang.runs.run import Run
 from gplang.runs.settings import set_up
+from gplang.ui import cli
 from gplang.worlds import load_world
+
+SMALL_WORLDS = {
+    "maze": "--world maze --set size=5 --set cases=4 --set sample=3 --set unseen=2",
+    "route": "--world route --set size=9",
+    "ant": "--world ant",
+}
 
 
 def switch_for(world, **options):
@@ -43,7 +59,7 @@ def search_for(switch, seeds=(), threads=1, **settings):
     settings = SearchSettings(**settings)
     machine = Machine(switch, Crew(threads), skip_cycles=settings.short_cuts)
     return Search(
-        machine, settings, Curriculum(cases_of(switch)), [parse(s, switch) for s in seeds]
+        machine, settings, [Curriculum(cases_of(switch))], [parse(s, switch) for s in seeds]
     )
 
 
@@ -60,3 +76,29 @@ def story_of(search):
     """All that a run makes, but for how much of it had to be simulated."""
     story = [(g.statistics._replace(simulated=0), show(search.program(g.best))) for g in search]
     return story, list(map(show, programs_of(search))), search.population.scores.errors.tolist()
+
+
+def quietly(line):
+    """The exit status of a command line, run in this process."""
+    sys.argv = ["gplang", *line.split()]
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            cli.main()
+    except SystemExit as exit_:
+        return exit_.code or 0
+
+
+def in_a_new_process(lines):
+    script = f"from tests.helpers import quietly; exit(max(map(quietly, {lines!r})))"
+    path = {"PYTHONPATH": str(Path(__file__).parents[1])}
+    subprocess.run([sys.executable, "-c", script], check=True, env=os.environ | path)
+
+
+def contents(folder):
+    """All that a run folder holds, but for the time that it took."""
+    files = {str(p.relative_to(folder)): p for p in Path(folder).rglob("[!.]*") if p.is_file()}
+    saved = checkpoint.load(files.pop("checkpoint.npz"))
+    arrays = {name: (array.shape, array.tolist()) for name, array in saved.arrays.items()}
+    del arrays["about"]
+    about = saved.about.model_dump(exclude={"seconds"})
+    return {name: path.read_bytes() for name, path in files.items()}, repr(arrays), about

@@ -64,7 +64,7 @@ def build_grammar(
     for tree in range(codec.rules.trees):
         base = tree * per_tree
         for ingredient in ingredients:
-            if not _in_scope(ingredient.symbol, tree, codec):
+            if not in_scope(ingredient.symbol, tree, codec):
                 continue
             sort = codec.types.index(ingredient.symbol.result)
             holes = [
@@ -104,7 +104,7 @@ def body_sort(grammar: Grammar, codec: Codec) -> int:
     return sort_of(grammar, codec.rules.trees - 1, type_)
 
 
-def _in_scope(symbol: Symbol, tree: int, codec: Codec) -> bool:
+def in_scope(symbol: Symbol, tree: int, codec: Codec) -> bool:
     """A tree sees its own parameters and the definitions before it, so nothing calls itself."""
     names = [definition.symbol.name for definition in codec.definitions]
     if symbol.kind is Kind.PARAMETER:

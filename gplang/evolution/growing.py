@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from gplang.evolution.grammar import Grammar, at_depth
 from gplang.language.tree import Kind
-from gplang.machine.genome import Genome, Ints, after, depth_of, pack, records, size_of, symbol_of
+from gplang.machine.genome import Genome, Ints, depth_of, pack, part_of, records, size_up, symbol_of
 from gplang.machine.randomness import Stream, uniform
 from gplang.machine.threads import private
 
@@ -71,13 +71,9 @@ def rounded(grammar: Grammar, value: float) -> float:
 
 def seal(bench: Bench) -> Genome:
     """The finished patch, its sizes worked out from its depths."""
-    nodes, length = bench.patch.nodes, int(bench.length[0])
-    for node in range(length - 1, -1, -1):
-        end = node + 1
-        while end < length and depth_of(nodes[end]) > depth_of(nodes[node]):
-            end = after(nodes, end)
-        nodes[node] += end - node - size_of(nodes[node])
-    return Genome(nodes[:length], bench.patch.values[:length])
+    patch = part_of(bench.patch, 0, int(bench.length[0]))
+    size_up(patch.nodes)
+    return patch
 
 
 def grow(bench: Bench, grammar: Grammar, sort: int, room: Room) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from gplang.evolution.population import Population
 from gplang.evolution.selection import Selection, by_tournament, by_weight, selection_of
 from gplang.evolution.settings import SearchSettings
+from gplang.evolution.snapshot import Memory, Shelf
 from gplang.language.errors import GplangError
 from gplang.machine.genome import Floats, Genomes, Ints, take
 from gplang.machine.scoring import DESCRIPTION, Scores
@@ -22,7 +23,8 @@ class Parents(NamedTuple):
 class RandomSearch:
     """Remembers nothing, so every generation is grown anew."""
 
-    uses_behaviour = False
+    elites: Population | None = None
+    """An archive of programs, which is scored again if the environment changes."""
 
     def __init__(self, settings: SearchSettings, behaviour_size: int) -> None:
         self._settings, self._behaviour_size = settings, behaviour_size
@@ -33,6 +35,13 @@ class RandomSearch:
     def learn(self, population: Population, origins: Ints) -> bool:
         """Take in a generation. Tells whether it broke new ground, even with no lower error."""
         return False
+
+    def memory(self) -> Memory:
+        """What it knows beyond the latest generation."""
+        return {}
+
+    def recall(self, population: Population, shelf: Shelf) -> None:
+        """Become as it was when it had this generation, and that memory."""
 
     def _behaviours(self, population: Population) -> Floats:
         """By program, case and trait."""
@@ -55,6 +64,9 @@ class Generational(RandomSearch):
         self._population = population
         return False
 
+    def recall(self, population: Population, shelf: Shelf) -> None:
+        self._population = population
+
     def _selection(self, population: Population) -> Selection:
         return selection_of(population, self._settings)
 
@@ -62,7 +74,6 @@ class Generational(RandomSearch):
 class Novelty(Generational):
     """Parents win tournaments by how far their behaviour is from its nearest neighbours."""
 
-    uses_behaviour = True
     NEIGHBOURS, PEERS, ARCHIVED, ARCHIVED_A_GENERATION = 15, 256, 512, 8
     """Distances are to the archive and a sample of peers, so their cost grows only in line."""
 
@@ -79,6 +90,15 @@ class Novelty(Generational):
         newcomers = points[np.argsort(-self._novelty, kind="stable")[: self.ARCHIVED_A_GENERATION]]
         self.archive = [*self.archive, *newcomers][-self.ARCHIVED :]
         return super().learn(population, origins)
+
+    def memory(self) -> Memory:
+        return {"archive": np.array(self.archive), "novelty": self._novelty}
+
+    def recall(self, population: Population, shelf: Shelf) -> None:
+        super().recall(population, shelf)
+        programs, cases = population.scores.errors.shape
+        self.archive = list(shelf.array("archive", float, None, cases * self._behaviour_size))
+        self._novelty = shelf.array("novelty", float, programs)
 
     def _remoteness(self, points: Floats, known: Floats) -> Floats:
         squares = np.zeros((len(points), len(known)))
@@ -99,11 +119,8 @@ class MapElites(RandomSearch):
     A niche is the mean behaviour over the cases, rounded down.
     """
 
-    uses_behaviour = True
-
     def __init__(self, settings: SearchSettings, behaviour_size: int) -> None:
         super().__init__(settings, behaviour_size)
-        self.elites: Population | None = None
         self.niches = np.zeros((0, behaviour_size), np.int64)
         self.tries = np.zeros(0, np.int64)
         """How many children each niche has had."""
@@ -122,7 +139,7 @@ class MapElites(RandomSearch):
         found = np.floor(self._behaviours(population).mean(axis=1)).astype(np.int64)
         count, old = len(self.tries), self.elites or population.take(np.zeros(0, np.int64))
         tries = self.tries + np.bincount(origins, minlength=count)[:count]
-        niches, tries = np.vstack([self.niches, found]), np.append(tries, np.zeros_like(origins))
+        niches, tries = np.vstack([self.niches, found]), np.append(tries, np.zeros(len(found), int))
         sizes = np.append(old.genomes.sizes, population.genomes.sizes)
         ranks = np.append(old.ranks, population.ranks)
 
@@ -133,6 +150,16 @@ class MapElites(RandomSearch):
         self.niches, self.tries = niches[winners], np.maximum.reduceat(tries[order], firsts)
         self.elites = self._merged(old, population, winners)
         return len(winners) > count
+
+    def memory(self) -> Memory:
+        return {"elites": self.elites, "niches": self.niches, "tries": self.tries}
+
+    def recall(self, population: Population, shelf: Shelf) -> None:
+        self.tries = shelf.array("tries", np.int64, None)
+        count = max(1, len(self.tries))
+        self.niches = shelf.array("niches", np.int64, count, self._behaviour_size)
+        self.elites = shelf.population("elites", count, *population.scores.details.shape[1:])
+        self._used = len(self.elites.genomes.nodes)
 
     def _merged(self, old: Population, population: Population, winners: Ints) -> Population:
         """New elites are added to the old ones' arrays, which are copied only when full."""
@@ -152,7 +179,7 @@ class MapElites(RandomSearch):
         rows = np.where(is_new, len(old.errors) + np.cumsum(is_new) - 1, winners)
         starts = np.append(pool.starts, new.genomes.starts + used)[rows]
         sizes = np.append(pool.sizes, new.genomes.sizes)[rows]
-        scores = Scores._make(map(np.concatenate, zip(old.scores, new.scores, strict=True)))
+        scores = Scores.joined([old.scores, new.scores])
         genomes = Genomes(pool.nodes, pool.values, starts, sizes)
         return Population.of(genomes, scores.take(rows), self._settings.parsimony)
 
@@ -161,7 +188,6 @@ _METHODS = {"gp": Generational, "map-elites": MapElites, "novelty": Novelty, "ra
 
 
 def new_method(settings: SearchSettings, switch: Switch) -> RandomSearch:
-    method = _METHODS[settings.method](settings, switch.behaviour_size)
-    if method.uses_behaviour and not switch.behaviour_size:
+    if settings.uses_behaviour and not switch.behaviour_size:
         raise GplangError(f"method: {settings.method} needs a world that reports a behaviour")
-    return method
+    return _METHODS[settings.method](settings, switch.behaviour_size)

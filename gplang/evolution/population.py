@@ -1,10 +1,11 @@
 """Programs with their scores."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from gplang.machine.genome import Floats, Genomes, Ints, take
+from gplang.machine.genome import Floats, Genomes, Ints, joined, take
 from gplang.machine.scoring import Scores
 
 
@@ -20,6 +21,16 @@ class Population(NamedTuple):
     def of(cls, genomes: Genomes, scores: Scores, parsimony: float) -> "Population":
         errors = scores.mean_errors()
         return cls(genomes, scores, errors, errors + parsimony * genomes.sizes)
+
+    @classmethod
+    def joined(cls, groups: Sequence["Population"]) -> "Population":
+        """Populations that `take` gave, as one."""
+        genomes, scores, errors, ranks = zip(*groups, strict=True)
+        return cls(joined(genomes), Scores.joined(scores), *map(np.concatenate, (errors, ranks)))
+
+    def plain(self) -> "Population":
+        """Without the details of its scores."""
+        return self._replace(scores=self.scores._replace(details=self.scores.details[:, :, :0]))
 
     def best(self, count: int) -> Ints:
         """The indices of the best, best first. Of equals, the smaller and then the earlier wins."""

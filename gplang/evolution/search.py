@@ -1,23 +1,25 @@
-"""The loop of generations. The caller drives it."""
+"""One population's loop of generations. The caller drives it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from gplang.evolution.breeder import Breeder
 from gplang.evolution.breeding import Brood
+from gplang.evolution.chronicle import Chronicle, Commit, Curriculum, Generation, Tally, standing
 from gplang.evolution.front import Front, undominated
 from gplang.evolution.methods import Parents, new_method
 from gplang.evolution.population import Population
 from gplang.evolution.seeds import aligned
 from gplang.evolution.settings import SearchSettings
+from gplang.evolution.snapshot import Shelf, Snapshot, snapshot_of
 from gplang.evolution.twins import first_twins
 from gplang.language.tree import Program
 from gplang.machine.agent import Cases
 from gplang.machine.compiler import working_time
-from gplang.machine.genome import Ints, genome_at, take
+from gplang.machine.genome import Genomes, Ints, joined, take, unmarked
 from gplang.machine.machine import Machine
 from gplang.machine.randomness import derive
 
@@ -25,39 +27,11 @@ _FRONT_EVERY = 20
 """With a sample, how often its own front is tried on the fixed cases, which is costly."""
 
 
-class Curriculum(NamedTuple):
-    """The cases that a search may learn from."""
+class Survivors(NamedTuple):
+    """What a search has kept, scored again after a change of environment."""
 
-    fixed: Cases
-    """Champions are chosen on these, and without `draw` they are the training cases too."""
-    draw: Callable[[int], Cases] | None = None
-    """From a seed, the training cases of one generation."""
-
-
-class Statistics(NamedTuple):
-    """One generation's line in the history."""
-
-    generation: int
-    evaluations: int
-    """Programs scored so far, whether simulated or known."""
-    simulated: int
-    """Programs of this generation that had to be run."""
-    best_error: float
-    median_error: float
-    """These two are on this generation's training cases."""
-    champion_error: float
-    """On the fixed cases."""
-    best_size: int
-    mean_size: float
-    champion_size: int
-    distinct_errors: int
-    non_finite: int
-
-
-class Generation(NamedTuple):
-    statistics: Statistics
-    best: Population
-    """Its best program alone, scored on the fixed cases."""
+    champions: Population
+    archive: Population | None
 
 
 class Scored(NamedTuple):
@@ -68,99 +42,111 @@ class Scored(NamedTuple):
     simulated: int
     finalists: Population
     restarts: bool
+    survivors: Survivors | None
     seconds: float
 
 
-class Search:
-    """Iterating over a search gives its generations, until a stopping rule holds."""
-
+class Search(Chronicle):
     population: Population
-    champion: Population
-    """The best program so far, alone, scored on the fixed cases."""
 
     def __init__(
         self,
         machine: Machine,
         settings: SearchSettings,
-        curriculum: Curriculum,
+        curricula: Sequence[Curriculum],
         seeds: Sequence[Program] = (),
     ) -> None:
-        self.machine, self.settings, self.curriculum = machine, settings, curriculum
         self._breeder = Breeder(machine.switch, settings, aligned(seeds, settings), machine.crew)
-        self.codec = self._breeder.codec
-        self.method, self.front = new_method(settings, machine.switch), Front()
-        self.has_fresh_cases = bool(curriculum.draw) and not self.method.uses_behaviour
-        """Behaviours can be compared only on the same cases, so those methods keep one sample."""
-        self._training = lru_cache(2)(self._shortened_sample)
+        super().__init__(settings, self._breeder.codec, curricula)
+        self.machine, self.method = machine, new_method(settings, machine.switch)
+        self._samples: dict[int, Cases] = {}
         self._record, self._last_progress = np.inf, 0
-        self.history: list[Statistics] = []
-        self.seconds = 0.0
-        """Spent growing, scoring and breeding."""
 
-    def __iter__(self) -> Iterator[Generation]:
-        while not self.stopped:
-            yield self.step()
+    def step(self, migrants: Genomes | None = None) -> Generation:
+        return self.prepare(migrants)()[0]
 
-    @property
-    def evaluations(self) -> int:
-        return self.history[-1].evaluations if self.history else 0
-
-    @property
-    def stopped(self) -> str | None:
-        """The rule that ends the search here, if one does."""
-        settings = self.settings
-        if not self.history:
-            return None
-        if settings.stop_when_solved and self.champion.scores.solved.all():
-            return "solved"
-        if len(self.history) > settings.generations:
-            return "generations"
-        if self.evaluations + settings.population > (settings.max_evaluations or np.inf):
-            return "evaluations"
-        return "seconds" if self.seconds >= (settings.max_seconds or np.inf) else None
-
-    def program(self, population: Population, index: int = 0) -> Program:
-        return self.codec.decode(genome_at(population.genomes, index)).without_unused()
-
-    def step(self) -> Generation:
-        return self.commit(self.prepare())
-
-    def prepare(self) -> Scored:
-        """Make and score the next generation. This is the long part, and it changes nothing."""
-        started, number, settings = working_time(), len(self.history), self.settings
-        restarts = number - self._last_progress > (settings.restart_after or np.inf)
+    def prepare(self, migrants: Genomes | None = None) -> Commit:
+        """The next generation. Migrants take the places of its last children."""
+        started, number, settings = working_time(), self.upcoming, self.settings
+        curriculum = self.curriculum(number)
+        is_change = number == curriculum.start > 0
+        stagnates = number - self._last_progress > (settings.restart_after or np.inf)
+        restarts = stagnates and not is_change
         parents = None if restarts else self.method.parents()
         brood = self._breed(parents, number)
+        brood = _with_migrants(brood, migrants) if migrants else brood
         population, simulated = self._score(brood, parents, number)
-        finalists = self._finalists(population, number) if self.curriculum.draw else population
-        seconds = working_time() - started
-        return Scored(population, brood.origins, simulated, finalists, restarts, seconds)
+        finalists = self._finalists(population, number) if curriculum.draw else population
+        survivors = self._survivors(number) if is_change else None
+        outcome = population, brood.origins, simulated, finalists, restarts, survivors
+        return partial(self._commit, Scored(*outcome, working_time() - started))
 
-    def commit(self, scored: Scored) -> Generation:
-        """Make a prepared generation the current one."""
-        started, number = working_time(), len(self.history)
-        population, origins, simulated, finalists, restarts, seconds = scored
+    def snapshots(self) -> list[Snapshot]:
+        migrants = self.population.best(self.settings.migrants_sent)
+        memory = {
+            "population": self.population,
+            "migrants": self.population.take(migrants),
+            "champion": self.champion,
+            "front": self._champions().take(np.arange(1, 1 + len(self.front.members))),
+            "record": np.array(self._record),
+            "last_progress": np.array(self._last_progress),
+        }
+        return [snapshot_of(memory | self.method.memory(), self.codec)]
+
+    def restore(self, snapshots: Sequence[Snapshot], upcoming: int) -> None:
+        fixed, draw, _ = self.curriculum(upcoming - 1)
+        shelf, settings = Shelf(snapshots[0], self.codec, self.settings), self.settings
+        cases = settings.sample if draw else len(fixed)
+        columns = self.machine.detail_columns * self.settings.uses_behaviour
+        self.population = shelf.population("population", settings.population, cases, columns)
+        self._record = float(shelf.array("record", np.float64))
+        self._last_progress = int(shelf.array("last_progress", np.int64))
+        self.method.recall(self.population, shelf)
+        self.upcoming = upcoming
+        self._recall_champions(snapshots)
+
+    def scores_differently(self) -> bool:
+        training = self._training(self.upcoming - 1)
+        return not all(
+            np.allclose(self._rescored(each, cases).scores.errors, each.scores.errors, 1e-6, 1e-12)
+            for each, cases in (
+                (self.population, training),
+                (self.champion, self.curriculum().fixed),
+            )
+        )
+
+    def _commit(self, scored: Scored) -> list[Generation]:
+        started, number = working_time(), self.upcoming
+        population, origins, simulated, finalists, restarts, survivors, seconds = scored
         self._breeder.accept()
-        self.front.admit(finalists)
         self.population, best = population, _best_of(finalists)
-        self.champion = min(self.champion, best, key=_standing) if number else best
-        if restarts:
+        if restarts or survivors:
             self.method, self._record = new_method(self.settings, self.machine.switch), np.inf
-        if self.method.learn(population, origins) or restarts or best.errors[0] < self._record:
+            self._last_progress, origins = number, origins[:0]
+        if survivors:
+            self.champion, self.front = _best_of(survivors.champions), Front()
+            self.front.admit(survivors.champions)
+            if survivors.archive:
+                self.method.learn(survivors.archive, origins)
+        self.front.admit(finalists)
+        if self.method.learn(population, origins) or best.errors[0] < self._record:
             self._last_progress, self._record = number, min(self._record, best.errors[0])
-        self.history.append(self._statistics(population, simulated, best, self.champion))
+        champion = min(self.champion, best, key=standing) if number else best
+        nodes = int(population.genomes.sizes.sum())
+        generation = self._enter(Tally(population.errors, nodes, simulated, best, champion))
         self.seconds += seconds + working_time() - started
-        return Generation(self.history[-1], best)
+        return [generation]
 
-    def sample(self, generation: int) -> Cases:
-        """The cases that a generation is trained on, with all their steps."""
-        fixed, draw = self.curriculum
-        number = generation if self.has_fresh_cases else 0
-        return draw(derive(self.settings.seed, "cases", number)) if draw else fixed
-
-    def _shortened_sample(self, generation: int) -> Cases:
-        cases = self.sample(generation)
-        return cases.shortened(self.settings.sample_steps) if self.curriculum.draw else cases
+    def _training(self, generation: int) -> Cases:
+        """A generation's sample, with its share of the steps. The latest two are kept."""
+        first = self.drawn_at(generation)
+        if first not in self._samples:
+            cases, is_drawn = self.sample(first), self.curriculum(first).draw
+            self._samples = {n: each for n, each in self._samples.items() if n >= generation - 1}
+            self._samples[first] = (
+                cases.shortened(self.settings.sample_steps) if is_drawn else cases
+            )
+        return self._samples[first]
 
     def _breed(self, parents: Parents | None, number: int) -> Brood:
         seed = derive(self.settings.seed, "generation", number)
@@ -169,22 +155,22 @@ class Search:
         if self.settings.schedule:
             self._breeder.set_rates(self.settings.operators_at(number))
         population, selection, kept = parents
-        inherit = self.settings.short_cuts and not self.has_fresh_cases
+        inherit = self.settings.short_cuts and self.drawn_at(number) < number
         return self._breeder.breed(seed, population.genomes, selection, kept, inherit=inherit)
 
     def _score(self, brood: Brood, parents: Parents | None, number: int) -> tuple[Population, int]:
         """The scored generation, and how many of it had to be run."""
-        children, cases = brood.children, self._training(number * self.has_fresh_cases)
+        children, cases = brood.children, self._training(number)
         if parents and brood.inherit:
             scores = parents.population.scores.take(brood.origins)
         else:
-            details = self.method.uses_behaviour
+            details = self.settings.uses_behaviour
             scores = self.machine.blank_scores(len(children.sizes), cases, details=details)
         unknown = np.flatnonzero(~brood.known)
         twins = first_twins(children, unknown) if self.settings.short_cuts else unknown
         todo = unknown[twins == unknown]
         # Making cases is Python, for one thread only, so the next are made while others score.
-        meanwhile = partial(self._training, (number + 1) * self.has_fresh_cases)
+        meanwhile = partial(self._training, number + 1)
         self.machine.fill(scores, todo, children, self.codec.rules, cases, meanwhile)
         if len(todo) < len(unknown):
             # A copy shares its twin's very nodes, and so their marks of what ran.
@@ -198,37 +184,33 @@ class Search:
         chosen = population.best(self.settings.finalists)
         if number % _FRONT_EVERY == 0:
             chosen = np.union1d(chosen, undominated(population.genomes.sizes, population.errors))
-        genomes = take(population.genomes, chosen)
-        scores = self.machine.score(genomes, self.codec.rules, self.curriculum.fixed)
+        return self._rescored(population.take(chosen), self.curriculum(number).fixed)
+
+    def _champions(self) -> Population:
+        """The champion, and then the front."""
+        return Population.joined([each.plain() for each in (self.champion, *self.front.members)])
+
+    def _survivors(self, number: int) -> Survivors:
+        archive = self.method.elites
+        archive = archive and self._rescored(archive, self._training(number), details=True)
+        return Survivors(self._rescored(self._champions(), self.curriculum(number).fixed), archive)
+
+    def _rescored(self, programs: Population, cases: Cases, *, details: bool = False) -> Population:
+        genomes = unmarked(programs.genomes)
+        scores = self.machine.score(genomes, self.codec.rules, cases, details=details)
         return Population.of(genomes, scores, self.settings.parsimony)
 
-    def _statistics(
-        self, population: Population, simulated: int, best: Population, champion: Population
-    ) -> Statistics:
-        errors = np.sort(population.errors)
-        count = len(errors)
-        return Statistics(
-            generation=len(self.history),
-            evaluations=self.evaluations + count,
-            simulated=simulated,
-            best_error=float(errors[0]),
-            median_error=float(errors[(count - 1) // 2] / 2 + errors[count // 2] / 2),
-            champion_error=float(champion.errors[0]),
-            best_size=int(best.genomes.sizes[0]),
-            mean_size=int(population.genomes.sizes.sum()) / count,
-            champion_size=int(champion.genomes.sizes[0]),
-            distinct_errors=1 + int(np.count_nonzero(errors[1:] != errors[:-1])),
-            non_finite=count - int(errors.searchsorted(np.inf)),
-        )
+
+def _with_migrants(brood: Brood, migrants: Genomes) -> Brood:
+    natives = len(brood.known) - len(migrants.sizes)
+    brood.known[natives:] = False
+    children = joined([take(brood.children, np.arange(natives)), unmarked(migrants)])
+    return brood._replace(children=children)
 
 
 def _best_of(finalists: Population) -> Population:
-    """One that solves every case beats any that does not, however much smaller that is."""
+    """The one with the best standing."""
     solves_all = finalists.scores.solved.all(axis=1)
     if solves_all.any():
         finalists = finalists._replace(ranks=np.where(solves_all, finalists.ranks, np.inf))
     return finalists.take(finalists.best(1))
-
-
-def _standing(program: Population) -> tuple[bool, float, int]:
-    return not program.scores.solved.all(), program.ranks[0], program.genomes.sizes[0]

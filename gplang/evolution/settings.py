@@ -52,7 +52,7 @@ class Change(Model):
     """What is different from one generation on."""
 
     generation: int = Field(ge=1)
-    operators: Operators
+    operators: Operators | None = None
 
 
 class SearchSettings(Model):
@@ -67,6 +67,12 @@ class SearchSettings(Model):
     restart_after: int | None = Field(
         None, ge=1, description="Start afresh after so many generations without progress."
     )
+
+    islands: int = Field(
+        1, ge=1, le=limits.ISLANDS, description="Populations, each of that size, in a ring."
+    )
+    migrate_every: int = Field(10, ge=1, description="Generations between migrations.")
+    migrants: int = Field(5, ge=0, description="An island's best so many, up to half, go on.")
 
     method: Literal["gp", "map-elites", "novelty", "random"] = Field(
         "gp", description="What parents are chosen from, and for."
@@ -95,7 +101,7 @@ class SearchSettings(Model):
         ),
         description="A table of rates.",
     )
-    schedule: tuple[Change, ...] = Field((), description="Other rates, each from a generation on.")
+    schedule: tuple[Change, ...] = ()
     aim: Share = Field(1, description="How often an operator acts only on code that ran.")
     at_end: Share = Field(0.8, description="How often it acts at the end, if programs run once.")
     inner_points: Share = Field(0.9, description="How often crossover cuts above a leaf.")
@@ -135,15 +141,23 @@ class SearchSettings(Model):
     )
 
     def operators_at(self, generation: int) -> Operators:
-        due = [change for change in reversed(self.schedule) if change.generation <= generation]
-        return max(due, key=lambda change: change.generation).operators if due else self.operators
+        due = {c.generation: c.operators for c in self.schedule if c.operators}
+        return due.get(max((n for n in due if n <= generation), default=0), self.operators)
+
+    @property
+    def migrants_sent(self) -> int:
+        return min(self.migrants, self.population // 2) * (self.islands > 1)
+
+    @property
+    def uses_behaviour(self) -> bool:
+        return self.method in ("map-elites", "novelty")
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         for name in ("first_depth", "constants"):
             if getattr(self, name)[0] > getattr(self, name)[1]:
                 raise ValueError(f"{name} is a range, so give its lower end first")
-        if self.max_evaluations and self.max_evaluations < self.population:
+        if self.max_evaluations and self.max_evaluations < self.population * self.islands:
             raise ValueError(
                 f"max_evaluations is {self.max_evaluations}, which is less than one generation; "
                 f"raise it, or lower population from {self.population}"

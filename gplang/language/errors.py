@@ -44,6 +44,10 @@ class SourceError(GplangError):
             f"{span.source.name}:{self.line}:{self.column}: {cause}\n{self._excerpt()}"
         )
 
+    def __reduce__(self) -> tuple[type[GplangError], tuple[str]]:
+        """From a worker, it comes as its message."""
+        return GplangError, (str(self),)
+
     def _excerpt(self) -> str:
         """The offending line, or the nearby part of a long one, underlined."""
         source, start, end = self.span

@@ -1,8 +1,10 @@
 """Finding, reading and safely writing the user's files and those that ship with gplang."""
 
+import codecs
+import csv
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -14,7 +16,7 @@ from gplang.language.errors import GplangError, Source, suggestion
 
 _PACKAGE = Path(__file__).parents[1]
 SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
-"""Holds grammar/, programs/ and mazes/: inside the package in a wheel, beside it in a clone."""
+"""Holds the shelves of files that ship: inside the package in a wheel, beside it in a clone."""
 
 
 def find(path: Path, shelf: str) -> Path:
@@ -72,11 +74,27 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Those that a killed process left behind, in a folder that no other is writing."""
+    for draft in folder.glob(".*.draft"):
+        draft.unlink()
 
 
 def write_text(path: Path, text: str) -> None:
     """Write a text file; a failure leaves the old one whole."""
     with replacing(path) as file:
         file.write(text.encode())
+
+
+def write_table(path: Path, columns: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+    """As CSV, and as safely."""
+    with replacing(path) as file:
+        writer = csv.writer(codecs.getwriter("utf-8")(file), lineterminator="\n")
+        writer.writerow(columns)
+        writer.writerows(rows)

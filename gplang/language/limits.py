@@ -13,5 +13,8 @@ MAZE_CELLS = 200_000_000
 """In all of a set of generated mazes, or all the scenarios of one map."""
 CASES = 1_000_000
 POPULATION = 10_000_000
+ISLANDS = 1_024
+TRIALS = 1_000_000
+"""Runs in an experiment."""
 EVOLVED_DEPTH = 1_000
 THREADS = 1_024

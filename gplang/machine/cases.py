@@ -44,6 +44,21 @@ def read_cases(world: World[Any], options: Options, paths: Sequence[Path]) -> Ca
     return Cases(cases)
 
 
+def files_read(world: World[Any], path: Path) -> dict[Path, Path]:
+    """Every file that reading a file or folder opens, by its path from the folder above."""
+    path = find(path, "mazes")
+    name = Path(own_name(path))
+    if path.is_dir():
+        return {name / file.relative_to(path): file for file in _files(path)}
+    beside = world.hooks["companions"](path) if "companions" in world.hooks else []
+    return {name: path} | {Path(file.name): file for file in beside}
+
+
+def own_name(path: Path) -> str:
+    """Even of `.` and `..`; and of a link, the name by which its cases go."""
+    return (path.resolve() if path.is_dir() else path).name
+
+
 def _files(path: Path) -> Iterator[Path]:
     path = find(path, "mazes")
     if not path.is_dir():

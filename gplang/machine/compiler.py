@@ -27,6 +27,8 @@ _ENTRY = {**_EVERYWHERE, "nogil": True}
 _TRUSTED = {"error_model": "numpy"}
 _CHECKED = {"error_model": "python", "boundscheck": True}
 
+_NOTICE = "Compiling to machine code. This takes some seconds, once."
+
 _lock = threading.RLock()
 _seconds_loading = 0.0
 
@@ -34,6 +36,12 @@ _seconds_loading = 0.0
 def working_time() -> float:
     """A clock, in seconds, that stands still while code is being compiled or loaded."""
     return time.perf_counter() - _seconds_loading
+
+
+def discount(seconds: float) -> None:
+    """Take off that clock some time that went on loading, here or on a worker."""
+    global _seconds_loading
+    _seconds_loading += seconds
 
 
 class Kernel(Generic[P, R]):
@@ -61,7 +69,6 @@ class Kernel(Generic[P, R]):
         return result
 
     def _load(self, arguments: tuple[Any, ...]) -> None:
-        global _seconds_loading
         with _lock:
             if self.dispatcher is not None:
                 return
@@ -69,10 +76,10 @@ class Kernel(Generic[P, R]):
             from gplang.machine import native
 
             dispatcher = self._link()
-            with native.on_first_compile(lambda: log.info("compiling")):
+            with native.on_first_compile(lambda: log.info(_NOTICE)):
                 dispatcher.compile(native.types_of(arguments))
             self.dispatcher = dispatcher
-            _seconds_loading += time.perf_counter() - started
+            discount(time.perf_counter() - started)
 
     def _link(self) -> Any:
         import numba

@@ -71,6 +71,15 @@ def after(nodes: Ints, node: int) -> int:
     return node + size_of(int(nodes[node]))
 
 
+def size_up(nodes: Ints) -> None:
+    """Give each node its size, which follows from the depths."""
+    for node in range(len(nodes) - 1, -1, -1):
+        end = node + 1
+        while end < len(nodes) and depth_of(nodes[end]) > depth_of(nodes[node]):
+            end = after(nodes, end)
+        nodes[node] += end - node - size_of(nodes[node])
+
+
 def part_of(genome: Genome, start: int, end: int) -> Genome:
     return Genome(genome.nodes[start:end], genome.values[start:end])
 
@@ -97,6 +106,19 @@ def together(genomes: Sequence[Genome]) -> Genomes:
     """Copies of some genomes, side by side."""
     nodes, values = (np.concatenate(arrays) for arrays in zip(*genomes, strict=True))
     return laid_out(nodes, values, np.array([len(genome.nodes) for genome in genomes]))
+
+
+def joined(groups: Sequence[Genomes]) -> Genomes:
+    """Groups that are each laid out in order, as one."""
+    nodes, values, _, sizes = map(np.concatenate, zip(*groups, strict=True))
+    return laid_out(nodes, values, sizes)
+
+
+def unmarked(genomes: Genomes) -> Genomes:
+    """Copies that have yet to run."""
+    copies = take(genomes, np.arange(len(genomes.sizes)))
+    copies.nodes[:] &= ~RAN
+    return copies
 
 
 def take(genomes: Genomes, indices: Ints) -> Genomes:

@@ -39,11 +39,11 @@ class Machine:
         self.switch, self.crew = switch, crew or Crew()
         self._compiled, self._skip_cycles = compiled and switch.world.compiled, skip_cycles
         self._desks: list[Desk] = []
+        self.detail_columns = DESCRIPTION + switch.behaviour_size + len(switch.world.measures)
 
     def blank_scores(self, programs: int, cases: Cases, *, details: bool = False) -> Scores:
-        columns = DESCRIPTION + self.switch.behaviour_size + len(self.switch.world.measures)
-        shape = programs, len(cases)
-        return Scores(np.empty(shape), np.empty(shape, bool), np.empty((*shape, columns * details)))
+        shape, columns = (programs, len(cases)), self.detail_columns * details
+        return Scores(np.empty(shape), np.empty(shape, bool), np.empty((*shape, columns)))
 
     def score(
         self, genomes: Genomes, rules: Rules, cases: Cases, *, details: bool = False

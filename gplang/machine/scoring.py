@@ -1,6 +1,7 @@
 """One thread's share of scoring programs on cases."""
 
 import math
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +31,10 @@ class Scores(NamedTuple):
     solved: NDArray[np.bool_]
     details: Floats
     """Has no columns unless details were asked for."""
+
+    @classmethod
+    def joined(cls, groups: Iterable["Scores"]) -> "Scores":
+        return cls._make(map(np.concatenate, zip(*groups, strict=True)))
 
     def mean_errors(self) -> Floats:
         """Each program's error."""

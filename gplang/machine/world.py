@@ -135,6 +135,10 @@ class World(Generic[A]):
         """From the options and a file, the cases in that file."""
         return self._hook("reader", function)
 
+    def companions(self, function: Callable[[Path], Iterable[Path]]) -> Callable[..., Any]:
+        """The files beside a file that the reader also opens, which a run must keep too."""
+        return self._hook("companions", function)
+
     # How it looks
 
     def scene(self, function: Callable[[A], Scene]) -> Callable[[A], Scene]:

@@ -1,126 +1,182 @@
-"""Programs on disk, in bulk. docs/runs.md states the format.
+"""The checkpoint file. docs/runs.md states the format.
 
 Nothing in it depends on how this release numbers its symbols or packs its nodes.
 """
 
-import json
 import zipfile
-import zlib
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, Field
 
-from gplang.evolution.population import Population
+from gplang.evolution.chronicle import Statistics
+from gplang.evolution.snapshot import Damaged, Snapshot, checked
+from gplang.language import limits
 from gplang.language.errors import GplangError
 from gplang.language.files import replacing
 from gplang.language.printer import show
-from gplang.language.tree import Definition, Header, Kind, Node, Symbol
+from gplang.language.tree import Definition, Header, Kind, Node, OptionValue, Symbol
 from gplang.language.types import Type
 from gplang.machine.codec import assemble
-from gplang.machine.genome import depth_of, symbol_of, take
+from gplang.runs.kit import portable
 from gplang.runs.run import Run
 
-FORMAT, VERSION = "gplang checkpoint", 1
+VERSION = 1
 
-_PARTS = ("sizes", "symbols", "depths", "values", "errors")
-_NODES_AT_ONCE = 2**20
+
+class Entry(NamedTuple):
+    """A symbol, by name."""
+
+    kind: str
+    name: str
+    types: tuple[Type, ...]
+    """Of its result, then its parameters."""
+    owner: str
+
+    @classmethod
+    def of(cls, symbol: Symbol) -> "Entry":
+        types = symbol.result, *symbol.parameters
+        return cls(symbol.kind.name.lower(), symbol.name, types, symbol.owner)
+
+    def symbol(self) -> Symbol:
+        """Enough of it to be printed."""
+        kind = Kind[self.kind.upper()]
+        return Symbol(kind, self.name, self.types[0], self.types[1:], owner=self.owner)
+
+
+class Label(BaseModel):
+    """What every version starts with."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    format: Literal["gplang checkpoint"]
+    version: int
+
+
+class About(Label):
+    world: str
+    options: Mapping[str, OptionValue]
+    """Those of the `world` form."""
+    generation: int = Field(ge=0)
+    seconds: float = Field(ge=0, allow_inf_nan=False)
+    islands: int = Field(ge=1, le=limits.ISLANDS)
+    settings: dict[str, Any]
+    files: dict[str, str]
+    """The SHA-256 of each seed program and file of cases."""
+    symbols: list[Entry]
+    definitions: list[list[int]]
 
 
 class Checkpoint(NamedTuple):
     """A checkpoint as read. Its programs come out as text, to be checked like any other."""
 
     path: Path
-    about: Mapping[str, Any]
+    about: About
     arrays: Mapping[str, NDArray[Any]]
 
-    def errors(self, group: str) -> NDArray[np.float64]:
-        return self.arrays[f"{group}.errors"]
+    def damaged(self, part: object) -> GplangError:
+        return GplangError(f"{self.path}: the checkpoint is damaged, in {part}")
 
-    def sizes(self, group: str) -> NDArray[np.int64]:
-        return self.arrays[f"{group}.sizes"]
+    def snapshots(self) -> list[Snapshot]:
+        islands: dict[str, Snapshot] = {f"island-{n}": {} for n in range(self.about.islands)}
+        for name, array in self.arrays.items():
+            island, _, part = name.partition(".")
+            islands.get(island, {})[part] = array
+        return list(islands.values())
 
-    def text(self, group: str, index: int) -> str:
-        sizes, numbers, depths, values, _ = (self.arrays[f"{group}.{part}"] for part in _PARTS)
+    def history(self) -> list[Statistics]:
+        columns = (
+            checked(self.arrays, f"history.{name}", kind, self.about.generation + 1).tolist()
+            for name, kind in get_type_hints(Statistics).items()
+        )
+        return list(map(Statistics._make, zip(*columns, strict=True)))
+
+    def sizes(self) -> NDArray[np.int64]:
+        """Of the last generation, island after island."""
+        return self._joined("sizes", np.int64, None)
+
+    def errors(self) -> NDArray[np.float64]:
+        errors = self._joined("errors", np.float64, None, None)
+        if len(errors) != len(self.sizes()) or not errors.size:
+            raise self.damaged("population.errors")
+        with np.errstate(all="ignore"):
+            means: NDArray[np.float64] = errors.mean(axis=1)
+        return means
+
+    def text(self, index: int) -> str:
+        sizes, numbers = self.sizes(), self._joined("symbols", np.uint32, None)
         start = int(sizes[:index].sum())
         nodes = slice(start, start + int(sizes[index]))
         try:
-            table = [_symbol(**entry) for entry in self.about["symbols"]]
+            table = [entry.symbol() for entry in self.about.symbols]
             definitions = [
                 Definition(table[head], Node(table[head]), tuple(table[n] for n in parameters))
-                for head, *parameters in self.about["definitions"]
+                for head, *parameters in self.about.definitions
             ]
+            is_number = np.array([symbol.kind is Kind.LITERAL for symbol in table])[numbers]
+            values, skipped = np.zeros(len(numbers[nodes])), is_number[:start].sum()
+            stored = self._joined("values", np.float64, None)[skipped:]
+            values[is_number[nodes]] = stored[: is_number[nodes].sum()]
             symbols = [table[number] for number in numbers[nodes].tolist()]
-            program = assemble(definitions, symbols, depths[nodes].tolist(), values[nodes].tolist())
-            header = Header(self.about["world"], self.about["options"])
-            return show(replace(program, header=header))
+            depths = self._joined("depths", np.uint16, None)[nodes]
+            program = assemble(definitions, symbols, depths.tolist(), values.tolist())
+            return show(replace(program, header=Header(self.about.world, self.about.options)))
         except (LookupError, TypeError, ValueError, AttributeError):
-            raise GplangError(f"{self.path}: program {index} of the {group} is damaged") from None
+            raise self.damaged(f"program {index}") from None
+
+    def _joined(self, part: str, dtype: type, *shape: None) -> NDArray[Any]:
+        name = f"population.{part}"
+        try:
+            return np.concatenate([checked(each, name, dtype, *shape) for each in self.snapshots()])
+        except (Damaged, ValueError):
+            raise self.damaged(name) from None
 
 
-def save(path: Path, run: Run) -> None:
+def save(path: Path, run: Run, files: dict[str, str]) -> None:
     """Write the search as it stands. A failure leaves the last checkpoint whole."""
-    search, codec = run.search, run.search.codec
-    about = {
-        "format": FORMAT,
-        "version": VERSION,
-        "world": run.header.world,
-        "options": run.header.options,
-        "generation": len(search.history) - 1,
-        "evaluations": search.evaluations,
-        "seconds": search.seconds,
-        "symbols": [_entry(symbol) for symbol in codec.symbols],
-        "definitions": [
+    search, codec, header = run.search, run.search.codec, run.header()
+    about = About(
+        format="gplang checkpoint",
+        version=VERSION,
+        world=header.world,
+        options=header.options,
+        generation=search.upcoming - 1,
+        seconds=search.seconds,
+        islands=run.settings.islands,
+        settings=portable(run.settings),
+        files=files,
+        symbols=[Entry.of(symbol) for symbol in codec.symbols],
+        definitions=[
             [codec.numbers[symbol] for symbol in (d.symbol, *d.parameters)]
             for d in codec.definitions
         ],
-    }
-    arrays = {"about": np.frombuffer(json.dumps(about).encode(), np.uint8)}
-    for group, population in {"population": search.population, "champion": search.champion}.items():
-        parts = _arrays(population, len(codec.symbols), run.settings.max_depth)
-        arrays |= {f"{group}.{part}": array for part, array in zip(_PARTS, parts, strict=True)}
+    )
+    arrays = {"about": np.frombuffer(about.model_dump_json().encode(), np.uint8)}
+    columns = zip(Statistics._fields, zip(*search.history, strict=True), strict=True)
+    arrays |= {f"history.{name}": np.array(column) for name, column in columns}
+    for number, snapshot in enumerate(search.snapshots()):
+        arrays |= {f"island-{number}.{name}": array for name, array in snapshot.items()}
     with replacing(path) as file:
         np.savez(file, **arrays)  # type: ignore[arg-type]
 
 
 def load(path: Path) -> Checkpoint:
-    try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
-            about = json.loads(archive["about"].tobytes())
-            if about["format"] != FORMAT:
-                raise ValueError
-            if about["version"] > VERSION:
-                raise GplangError(
-                    f"{path}: a later gplang wrote this checkpoint; upgrade to open it"
-                )
-            return Checkpoint(path, about, dict(archive))
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError):
-        raise GplangError(f"{path}: this is not a gplang checkpoint, or it is cut off") from None
-
-
-def _arrays(population: Population, symbols: int, max_depth: int) -> tuple[NDArray[Any], ...]:
-    """In the order of `_PARTS`, and a few programs at a time, as they may fill the memory."""
-    genomes = population.genomes
-    total, start = int(genomes.sizes.sum()), 0
-    numbers = np.empty(total, np.min_scalar_type(symbols))
-    depths = np.empty(total, np.min_scalar_type(max_depth))
-    values = np.empty(total if len(genomes.values) else 0)
-    for indices in np.array_split(np.arange(len(genomes.sizes)), 1 + total // _NODES_AT_ONCE):
-        some = take(genomes, indices)
-        part, start = slice(start, start + len(some.nodes)), start + len(some.nodes)
-        numbers[part], depths[part] = symbol_of(some.nodes), depth_of(some.nodes)
-        values[part] = some.values
-    return genomes.sizes, numbers, depths, values, population.errors
-
-
-def _entry(symbol: Symbol) -> dict[str, Any]:
-    kind, name, result, parameters, _, _, owner = symbol
-    return {"kind": kind.name.lower(), "name": name, "types": [result, *parameters], "owner": owner}
-
-
-def _symbol(kind: str, name: str, types: list[Any], owner: str) -> Symbol:
-    result, *parameters = (Type(*type_) for type_ in types)
-    return Symbol(Kind[kind.upper()], name, result, tuple(parameters), owner=owner)
+    with path.open("rb") as file:
+        try:
+            with np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+                assert archive.zip
+                if any(each.compress_type != zipfile.ZIP_STORED for each in archive.zip.filelist):
+                    raise ValueError("a small file could hold any amount")
+                about = archive["about"].tobytes()
+                if Label.model_validate_json(about).version <= VERSION:
+                    arrays = {name: np.asarray(array) for name, array in archive.items()}
+                    return Checkpoint(path, About.model_validate_json(about), arrays)
+        except Exception:  # zipfile and NumPy have a dozen ways to refuse a file
+            raise GplangError(
+                f"{path}: this is not a gplang checkpoint, or it is cut off"
+            ) from None
+    raise GplangError(f"{path}: a later gplang wrote this checkpoint; upgrade to open it")

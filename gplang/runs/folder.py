@@ -1,103 +1,154 @@
-"""The folder that a run leaves behind."""
+"""The folder that a run writes as it goes."""
 
 import csv
-from datetime import datetime
+import re
+import time
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Self
 
-import tomli_w
+from filelock import BaseFileLock
 
-from gplang.evolution.search import Generation, Statistics
+from gplang.evolution.chronicle import Generation, Statistics
 from gplang.language.errors import GplangError, counted
-from gplang.language.files import find, write_text
+from gplang.language.files import write_table, write_text
 from gplang.language.printer import show
 from gplang.machine.genome import RAN
-from gplang.runs import checkpoint
+from gplang.runs import checkpoint, kit
+from gplang.runs.claims import LOCK, claiming, new_folder
+from gplang.runs.given import Layer
+from gplang.runs.resuming import changed_setting, restore
 from gplang.runs.run import Conclusion, Run
-from gplang.runs.saved import front_file, generation_file
+from gplang.runs.saved import CHECKPOINT, SavedRun, front_file, generation_file
+from gplang.runs.settings import set_up
+
+_WORK_PER_SAVE = 50
+"""However slow the disk or large the population, checkpoints take at most 1 part in so many."""
+_BEFORE_THE_SETTINGS = re.compile(r"cases|seed-\d+\.lisp|\.lock|\.settings\.toml\.\d+\.draft")
+_AS_WRITTEN = ".best.sha256"
 
 
 class RunFolder:
-    """Writes a run as it goes, into a folder that held nothing."""
+    """Holds the folder's lock until it is closed."""
 
-    def __init__(self, run: Run, path: Path | None = None) -> None:
-        self.run, self.path = run, path or _new_folder(run.settings.world)
-        if self.path.exists() and (not self.path.is_dir() or any(self.path.iterdir())):
-            raise GplangError(f"{self.path} is in use, and is left as it is; choose another --out")
-        (self.path / "generations").mkdir(parents=True)  # of two runs at once, only one can
-        self._last_best = b"", ""
-        self._write_settings()
-        self._append(Statistics._fields)
+    def __init__(self, run: Run, path: Path, lock: BaseFileLock, inputs: kit.Kit) -> None:
+        """Make the folder say just what the run does, whatever was written after its checkpoint."""
+        self.run, self.path, self._lock, self._files = run, path, lock, kit.digests(inputs)
+        self._last_best = b"", 0, ""
+        self._next_save = time.monotonic() + run.settings.checkpoint_seconds
+        self.seconds_saving = 0.0
+        kit.unpack(inputs | {kit.SETTINGS: kit.as_toml(kit.portable(run.settings))}, path)
+        (path / "generations").mkdir(exist_ok=True)
+        for file in (path / "generations").glob("*.lisp"):
+            if file.stem.isdecimal() and int(file.stem) >= run.search.upcoming:
+                file.unlink()
+        write_table(path / "history.csv", Statistics._fields, run.search.history)
 
-    def record(self, generation: Generation) -> None:
-        self._append(generation.statistics)
-        file = self.path / generation_file(generation.statistics.generation)
-        nodes, values, _, _ = generation.best.genomes
-        genes = (nodes & ~RAN).tobytes() + values.tobytes()
-        if genes != self._last_best[0]:
-            self._last_best = genes, show(self.run.program(generation.best))
-        file.write_text(self._last_best[1], "utf-8")
+    @classmethod
+    def start(cls, run: Run, path: Path | None = None) -> Self:
+        """In a folder that holds nothing."""
+        inputs, path = kit.inputs_of(run), path or new_folder(run.settings.world)
+        _check_free(path)
+        path.mkdir(parents=True, exist_ok=True)
+        with claiming(path) as lock:
+            _check_free(path)
+            return cls(run, path, lock, inputs)
+
+    @classmethod
+    def resume(cls, path: Path, layers: Sequence[Layer] = (), threads: int = 1) -> Self:
+        """The layers may say when to stop, and what the schedule holds from here on."""
+        saved = SavedRun(path)
+        with claiming(path) as lock:
+            run = Run(set_up(saved.layer, *layers), threads)
+            inputs, before = kit.inputs_of(run), kit.portable(saved.setup.settings)
+            if (path / CHECKPOINT).exists() or (path / "best.lisp").exists():
+                restore(run, saved.checkpoint, kit.digests(inputs))
+            elif change := changed_setting(before, kit.portable(run.settings), -1):
+                raise GplangError(f"{path}: {change}")
+            return cls(run, path, lock, inputs)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._lock.release()
+
+    def record(self, generations: Sequence[Generation]) -> None:
+        """Write down the latest generations, and save the search if that is due."""
+        for generation in generations:
+            number, environment = generation.statistics[:2]
+            nodes, values, _, _ = generation.best.genomes
+            genes = (nodes & ~RAN).tobytes() + values.tobytes()
+            if (genes, environment) != self._last_best[:2]:
+                program = self.run.program(generation.best, generation=number)
+                self._last_best = genes, environment, show(program)
+            (self.path / generation_file(number)).write_text(self._last_best[2], "utf-8")
+        with (self.path / "history.csv").open("a", encoding="utf-8", newline="") as file:
+            csv.writer(file, lineterminator="\n").writerows(g.statistics for g in generations)
+        if time.monotonic() >= self._next_save:
+            self.save_search()
 
     def save_search(self) -> None:
-        """The population and the champion as they stand, in case nothing more gets written."""
-        write_text(self.path / "best.lisp", show(self.run.program(self.run.search.champion)))
-        self._write_settings()
-        checkpoint.save(self.path / "checkpoint.npz", self.run)
+        """The checkpoint and the champion as they stand, in case nothing more gets written."""
+        started, interval = time.monotonic(), self.run.settings.checkpoint_seconds
+        checkpoint.save(self.path / CHECKPOINT, self.run, self._files)
+        self._write_best(show(self.run.program(self.run.search.champion)))
+        cost = time.monotonic() - started
+        self.seconds_saving += cost
+        self._next_save = started + cost + (interval and max(interval, _WORK_PER_SAVE * cost))
+
+    def save_settings(self) -> None:
+        """Those of a run that the clock ended name the generation, so that they repeat it."""
+        values, search = kit.portable(self.run.settings), self.run.search
+        if search.stopped:
+            values["max_seconds"] = None
+        if search.stopped == "seconds":
+            values["generations"] = search.upcoming - 1
+        kit.unpack({kit.SETTINGS: kit.as_toml(values)}, self.path)
 
     def save_champion(self, conclusion: Conclusion) -> None:
-        result = conclusion.result
+        result, search = conclusion.result, self.run.search
         cases = f"{len(result.solved):,} of {counted(len(result.cases), 'case')}"
+        so_far = "" if search.stopped else f" --generations {search.upcoming - 1}"
         comments = [
-            "Evolved by: gplang evolve settings.toml",
+            f"Evolved by: gplang evolve settings.toml{so_far}",
             *conclusion.simplified.labels(),
             f"Its error is {result.error!r}, and it solves {cases}.",
         ]
-        text = "".join(f"; {comment}\n" for comment in comments) + show(conclusion.champion)
-        write_text(self.path / "best.lisp", text)
+        self._write_best("".join(f"; {line}\n" for line in comments) + show(conclusion.champion))
 
         (self.path / "front").mkdir(exist_ok=True)
-        for outdated in (self.path / "front").glob("[0-9]" * 5 + "*.lisp"):
-            outdated.unlink()
-        rows = ["size,error,file\n"]
+        (self.path / "front.csv").unlink(missing_ok=True)
+        for outdated in (self.path / "front").glob("*.lisp"):
+            if outdated.stem.isdecimal():
+                outdated.unlink()
+        rows = []
         for program, error in self.run.front(conclusion):
-            file = front_file(program.size)
-            (self.path / file).write_text(show(program), "utf-8")
-            rows.append(f"{program.size},{error!r},{file}\n")
-        write_text(self.path / "front.csv", "".join(rows))
+            (self.path / front_file(program.size)).write_text(show(program), "utf-8")
+            rows.append((program.size, error, front_file(program.size)))
+        write_table(self.path / "front.csv", ("size", "error", "file"), rows)
 
-    def _append(self, row: tuple[object, ...]) -> None:
-        with (self.path / "history.csv").open("a", encoding="utf-8", newline="") as file:
-            csv.writer(file, lineterminator="\n").writerow(row)
-
-    def _write_settings(self) -> None:
-        """Settings that repeat the run, to the same generation if the clock or user ended it."""
-        settings, search = self.run.settings, self.run.search
-        # TOML has no word for none, so the world's own search must not fill in what is left out.
-        values: dict[str, Any] = {"preset": "plain"} | settings.model_dump(
-            mode="json", by_alias=True, exclude_none=True
-        )
-        if search.history:
-            values.pop("max_seconds", None)
-            if search.stopped in (None, "seconds"):
-                values["generations"] = len(search.history) - 1
-        for key, paths in (("on", settings.on), ("test", settings.test)):
-            values[key] = [str(find(path, "mazes").resolve()) for path in paths]
-        values["from"] = [f"seed-{number + 1}.lisp" for number in range(len(settings.seeds))]
-        for name, document in zip(values["from"], self.run.seeds, strict=True):
-            write_text(self.path / name, document.source.text)
-        write_text(self.path / "settings.toml", tomli_w.dumps(values))
+    def _write_best(self, text: str) -> None:
+        """A best.lisp that the user has edited is kept, under another name."""
+        best, ledger = self.path / "best.lisp", self.path / _AS_WRITTEN
+        ours = ledger.read_bytes().split() if ledger.exists() else []
+        old = kit.digest(best.read_bytes()) if best.exists() else ""
+        if old and old.encode() not in ours:
+            names = (self.path / f"best-edited-{number}.lisp" for number in count(1))
+            best.rename(next(name for name in names if not name.exists()))
+        # Both are listed first, so that whichever a kill leaves behind is known as ours.
+        write_text(ledger, f"{old}\n{kit.digest(text.encode())}\n")
+        write_text(best, text)
 
 
-def _new_folder(world: str) -> Path:
-    stem = f"{world}-{datetime.now():%Y%m%d-%H%M%S}"
-    for number in count(1):
-        path = Path("runs", stem if number == 1 else f"{stem}-{number}")
-        try:
-            path.mkdir(parents=True)
-        except FileExistsError:
-            if not path.parent.is_dir():
-                raise
-        else:
-            break
-    return path
+def _check_free(path: Path) -> None:
+    """A run that was killed before it had written its settings has left nothing of worth."""
+    names = {entry.name for entry in path.iterdir()} if path.is_dir() else set()
+    is_stillborn = LOCK in names and all(map(_BEFORE_THE_SETTINGS.fullmatch, names))
+    if path.is_file() or (names and not is_stillborn):
+        hint = ", or go on with --resume" if kit.SETTINGS in names else ""
+        raise GplangError(f"{path} is in use, and is left as it is; choose another --out{hint}")

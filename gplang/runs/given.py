@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
@@ -51,6 +51,10 @@ def from_assignments(assignments: Iterable[str], flag: str = "--set") -> Layer:
 
 
 def from_toml(path: Path) -> Layer:
+    return from_values(*read_toml(path))
+
+
+def read_toml(path: Path) -> tuple[dict[str, Any], Source]:
     source = read_source(path)
     try:
         values = tomllib.loads(source.text)
@@ -58,20 +62,23 @@ def from_toml(path: Path) -> Layer:
         raise GplangError(f"{path}: this is not valid TOML: {error}") from None
     except RecursionError:
         raise GplangError(f"{path}: the settings nest too deeply") from None
-    return from_values(values, source)
+    return values, source
 
 
-def from_values(values: Mapping[str, Any], source: Source, table: str = "") -> Layer:
-    """A table is given whole, as empty, and then entry by entry."""
+def from_values(
+    values: Mapping[str, Any], source: Source, table: str = "", start: int = 0
+) -> Layer:
+    """A table is given whole, as empty, and then entry by entry. It is written after `start`."""
     layer: Layer = {}
     for name, value in values.items():
         key = plain_key(table + name)
-        found = re.search(rf"(?m)^[^#\n]*?(?<![\w-])({re.escape(name)})\W*[=\]]", source.text)
+        pattern = re.compile(rf"(?m)^[^#\n]*?(?<![\w-])({re.escape(name)})\W*[=\]]")
+        found = pattern.search(source.text, start)
         origin = Span(source, *found.span(1)) if found else source.name
         if key in layer:
             raise Given(value, origin).blame(f"{key} is given twice")
         if isinstance(value, dict) and table.count(".") < 2:
-            layer |= {key: Given({}, origin)} | from_values(value, source, f"{key}.")
+            layer |= {key: Given({}, origin)} | from_values(value, source, f"{key}.", start)
         else:
             layer[key] = Given(value, origin)
     return layer
@@ -100,9 +107,18 @@ def validated(model: type[M], layer: Layer, noun: str, others: Iterable[str] = (
     key = next((k for k in (".".join(path[:2]), *path[:1]) if k in layer), "")
     message = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
     if fault["type"] == "extra_forbidden":
-        owner = model.model_fields[path[0]].annotation if len(path) > 1 else model
-        names = [*getattr(owner, "model_fields", ()), *others]
+        names = [*_fields_at(model, path[:-1]), *(others if len(path) < 3 else ())]
         message = f"unknown {noun} {'.'.join(path)}{suggestion(path[-1], names)}"
     elif path:
-        message = f"{key or path[0]}: {message[0].lower()}{message[1:]}"
+        place = ".".join(path[::2] if len(path) > 2 and path[1].isdecimal() else [key or path[0]])
+        message = f"{place}: {message[0].lower()}{message[1:]}"
     raise layer[key].blame(message) if key else GplangError(message)
+
+
+def _fields_at(model: Any, path: Iterable[str]) -> Iterable[str]:
+    """Those of the model that a path leads to, through lists and optional values too."""
+    for name in path:
+        if not name.isdecimal():
+            annotation = model.model_fields[name].annotation
+            model = (get_args(annotation) or [annotation])[0]
+    return list(model.model_fields)

@@ -2,26 +2,30 @@
 
 import random
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from gplang.evolution.chronicle import Chronicle, Curriculum
 from gplang.evolution.front import undominated
+from gplang.evolution.islands import Archipelago
 from gplang.evolution.population import Population
 from gplang.evolution.rewriting import rewritten
-from gplang.evolution.search import Curriculum, Search
+from gplang.evolution.search import Search
 from gplang.evolution.simplifying import Simplified, simplify
 from gplang.language.checker import check
-from gplang.language.tree import Program
+from gplang.language.tree import Header, Program
 from gplang.machine.agent import Cases
 from gplang.machine.cases import cases_for, generate_cases, read_cases
 from gplang.machine.machine import Machine
 from gplang.machine.randomness import derive
 from gplang.machine.switch import Switch
 from gplang.machine.threads import Crew
+from gplang.runs.environments import Environment
 from gplang.runs.programs import header_for, read_document
 from gplang.runs.results import Result, assess
-from gplang.runs.settings import Setup
+from gplang.runs.settings import Settings, Setup
 
 _TRAINING_CASES_CHECKED = 1000
 
@@ -41,27 +45,56 @@ class Run:
     """Reads and checks everything at once, so that no mistake comes to light at the end."""
 
     def __init__(self, setup: Setup, threads: int = 1) -> None:
-        self.settings, self.switch = settings, switch = setup
-        world, options = switch.world, switch.options
+        self.settings, self.switch, self._environments = settings, switch, environments = setup
         self.machine = Machine(switch, Crew(threads), skip_cycles=settings.short_cuts)
-        self.header = header_for(switch, generated=not settings.on)
         self.seeds = [read_document(path) for path in settings.seeds]
-        seeds = [check(document, switch.vocabulary) for document in self.seeds]
+        self._seeds = [check(document, switch.vocabulary) for document in self.seeds]
+        self._headers = [header_for(each.switch, generated=not each.on) for each in environments]
+        self._curricula = [_curriculum(each, settings.sample) for each in environments]
+        self._tests = [
+            unseen_cases(settings, each.switch) if settings.test or not each.on else None
+            for each in environments
+        ]
+        self.search: Chronicle
+        self.search = Archipelago(self.island) if settings.islands > 1 else self.island(0)
 
-        on = settings.on
-        self.cases = cases_for(world, options, on)
-        self.test_cases = unseen_cases(setup) if settings.test or not on else None
-        can_sample = settings.sample < len(self.cases) if on else world.is_seeded
-        curriculum = Curriculum(self.cases, self._draw if settings.sample and can_sample else None)
-        self.search = Search(self.machine, settings, curriculum, seeds)
+    @property
+    def environment(self) -> Environment:
+        """That of the latest generation, as are the cases."""
+        return self._environments[self.search.environment()]
+
+    @property
+    def cases(self) -> Cases:
+        return self.search.curriculum().fixed
+
+    @property
+    def test_cases(self) -> Cases | None:
+        return self._tests[self.search.environment()]
+
+    def header(self, generation: int | None = None) -> Header:
+        return self._headers[self.search.environment(generation)]
+
+    def island(self, number: int, machine: Machine | None = None, **changes: object) -> Search:
+        """A new search. Until migrants come, island 0 goes as a run without islands does."""
+        seed = derive(self.settings.seed, "island", number) if number else self.settings.seed
+        settings = self.settings.model_copy(update={"seed": seed, **changes})
+        return Search(machine or self.machine, settings, self._curricula, self._seeds)
+
+    def warm_up(self) -> None:
+        """Compile here, once, what other processes on this machine will load."""
+        search = self.island(0, population=1 + len(self._seeds))
+        search.step()
+        search.restore(search.snapshots(), search.upcoming)
 
     def amend(self, **changes: object) -> None:
-        """Change when the run stops, or what its schedule holds for generations still to come."""
+        """Change when the run stops, or the rates in generations still to come."""
         self.settings = self.search.settings = self.settings.model_copy(update=changes)
 
-    def program(self, population: Population, index: int = 0) -> Program:
+    def program(
+        self, population: Population, index: int = 0, generation: int | None = None
+    ) -> Program:
         """One of the search's programs, with the `world` form that scores it the same way."""
-        return replace(self.search.program(population, index), header=self.header)
+        return replace(self.search.program(population, index), header=self.header(generation))
 
     def conclude(self) -> Conclusion:
         """The champion so far, simplified, and how it does."""
@@ -84,26 +117,19 @@ class Run:
     def _cases_trained_on(self) -> list[Cases]:
         """The latest generated samples, as one set. Samples of files are among the fixed cases."""
         search = self.search
-        if self.settings.on or not search.curriculum.draw:
+        if self.environment.on or not search.curriculum().draw:
             return []
-        generations = range(len(search.history) if search.has_fresh_cases else 1)
+        generations = range(self.environment.start, search.drawn_at(search.upcoming - 1) + 1)
         latest = generations[-max(1, _TRAINING_CASES_CHECKED // self.settings.sample) :]
         return [Cases(case for number in latest for case in search.sample(number).all)]
 
-    def _draw(self, seed: int) -> Cases:
-        if not self.settings.on:
-            return _generated(self.switch, seed, self.settings.sample)
-        chance = random.Random(seed).random  # the one method that Python promises to keep the same
-        return Cases(sorted(self.cases.all, key=lambda _: chance())[: self.settings.sample])
 
-
-def unseen_cases(setup: Setup) -> Cases | None:
+def unseen_cases(settings: Settings, switch: Switch) -> Cases | None:
     """Cases that a run never meets: those given for testing, or else generated ones."""
-    settings, switch = setup
     if settings.test:
         return read_cases(switch.world, switch.options, settings.test)
     if settings.unseen and switch.world.is_seeded:
-        return _generated(switch, derive(settings.seed, "unseen"), settings.unseen)
+        return _generated(switch, settings.unseen, derive(settings.seed, "unseen"))
     return None
 
 
@@ -112,13 +138,23 @@ def further_cases(switch: Switch) -> list[Cases]:
     options = switch.options
     if not switch.world.is_seeded or options.cases == 1:
         return []
-    return [
-        _generated(
-            switch, derive(options.seed, "further"), min(5 * options.cases, _TRAINING_CASES_CHECKED)
-        )
-    ]
+    count = min(5 * options.cases, _TRAINING_CASES_CHECKED)
+    return [_generated(switch, count, derive(options.seed, "further"))]
 
 
-def _generated(switch: Switch, seed: int, count: int) -> Cases:
+def _curriculum(environment: Environment, sample: int) -> Curriculum:
+    start, switch, on = environment
+    fixed = cases_for(switch.world, switch.options, on)
+    draw = partial(_some_of, fixed, sample) if on else partial(_generated, switch, sample)
+    can_sample = sample < len(fixed) if on else switch.world.is_seeded
+    return Curriculum(fixed, draw if sample and can_sample else None, start)
+
+
+def _some_of(cases: Cases, count: int, seed: int) -> Cases:
+    chance = random.Random(seed).random  # the one method that Python promises to keep the same
+    return Cases(sorted(cases.all, key=lambda _: chance())[:count])
+
+
+def _generated(switch: Switch, count: int, seed: int) -> Cases:
     options = switch.options.model_copy(update={"seed": seed, "cases": count})
     return generate_cases(switch.world, options)

@@ -9,13 +9,16 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
-from gplang.evolution.search import Statistics
+from gplang.evolution.chronicle import Statistics
 from gplang.language.errors import GplangError, Source
 from gplang.language.files import read_source
 from gplang.runs import checkpoint
+from gplang.runs.environments import Environment
 from gplang.runs.settings import read_settings, set_up
 
 Row = TypeVar("Row")
+
+CHECKPOINT = "checkpoint.npz"
 
 
 class FrontEntry(NamedTuple):
@@ -46,6 +49,12 @@ class SavedRun:
             return history
         raise GplangError(f"{self.path}: the run ended before its first generation did")
 
+    @property
+    def environment(self) -> Environment:
+        """That of the last generation."""
+        last = self.history[-1].generation
+        return [each for each in self.setup.environments if each.start <= max(0, last)][-1]
+
     @cached_property
     def front(self) -> list[FrontEntry]:
         """Empty for a run that was cut off."""
@@ -54,22 +63,20 @@ class SavedRun:
 
     @cached_property
     def checkpoint(self) -> checkpoint.Checkpoint:
-        return checkpoint.load(self.path / "checkpoint.npz")
+        return checkpoint.load(self.path / CHECKPOINT)
 
     @cached_property
     def ranking(self) -> list[int]:
         """The last generation's indices, best first."""
         saved = self.checkpoint
-        ranking: list[int] = np.lexsort(
-            (saved.sizes("population"), saved.errors("population"))
-        ).tolist()
+        ranking: list[int] = np.lexsort((saved.sizes(), saved.errors())).tolist()
         return ranking
 
     def ranked(self, place: int) -> Source:
         """A program of the last generation, by its place from 1."""
         if not 1 <= place <= len(self.ranking):
             raise GplangError(f"the places in this population are #1 to #{len(self.ranking)}")
-        return Source(f"#{place}", self.checkpoint.text("population", self.ranking[place - 1]))
+        return Source(f"#{place}", self.checkpoint.text(self.ranking[place - 1]))
 
     def champion(self) -> Source:
         """For a run that was cut off, the best program of the generation that found it."""

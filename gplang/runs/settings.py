@@ -5,21 +5,22 @@ preset, the first seed program's `world` form, a settings file, and the command 
 """
 
 import secrets
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from gplang.evolution.settings import Operators, SearchSettings
 from gplang.language import limits
 from gplang.language.errors import suggestion
 from gplang.machine.switch import Switch
+from gplang.runs.environments import Change, Environment, Paths, environments
 from gplang.runs.given import Given, Layer, from_toml, validated, within
 from gplang.runs.programs import DEFAULT_WORLD, header_layer, options_for, read_document, world_of
 
 PRESETS = Path(__file__).parent / "presets"
 
-Paths = Annotated[tuple[Path, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 _PATH_KEYS = ("on", "test", "from")
 
 
@@ -32,21 +33,35 @@ class Settings(SearchSettings):
         0, ge=0, le=limits.CASES, description="Without those, test on so many generated cases."
     )
     seeds: Paths = Field((), alias="from", description="Programs to put in generation 0.")
+    schedule: tuple[Change, ...] = Field((), description="Changes, each from a generation on.")
+    checkpoint_seconds: float = Field(
+        2, ge=0, description="The least time between checkpoints; 0 saves every generation."
+    )
 
 
 class Setup(NamedTuple):
     settings: Settings
     switch: Switch
+    environments: tuple[Environment, ...]
+    """The first has that switch."""
 
 
 def read_settings(path: Path) -> Layer:
     """A settings file. A path in it is taken from the file's own folder, if it is there."""
-    layer = from_toml(path)
-    for key in _PATH_KEYS & layer.keys():
-        beside = [(path.parent / name, name) for name in _paths(layer, key)]
-        paths = [near if near.exists() else name for near, name in beside]
-        layer[key] = layer[key]._replace(value=paths)
-    return layer
+    return anchored(from_toml(path), path.parent)
+
+
+def anchored(layer: Layer, folder: Path) -> Layer:
+    """With each path taken from this folder, if it is there."""
+
+    def near(paths: Iterable[Path]) -> tuple[Path, ...]:
+        return tuple(folder / path if (folder / path).exists() else path for path in paths)
+
+    values: dict[str, Any] = {key: near(_paths(layer, key)) for key in _PATH_KEYS & layer.keys()}
+    if "schedule" in layer:
+        schedule = validated(Settings, {"schedule": layer["schedule"]}, "setting").schedule
+        values["schedule"] = [c.model_copy(update={"on": c.on and near(c.on)}) for c in schedule]
+    return layer | {key: layer[key]._replace(value=value) for key, value in values.items()}
 
 
 def set_up(*layers: Layer) -> Setup:
@@ -77,7 +92,9 @@ def set_up(*layers: Layer) -> Setup:
     options = {"seed": merged["seed"]} | within(merged, "options")
     switch = Switch(world, validated(world.options, options, f"{world.name} option"))
     complete = {"options": switch.options.model_dump(exclude_none=True)}
-    return Setup(settings.model_copy(update=complete), switch)
+    first, written = Environment(0, switch, settings.on), merged.get("schedule", merged["world"])
+    stages = tuple(environments(first, settings.schedule, written))
+    return Setup(settings.model_copy(update=complete), switch, stages)
 
 
 def _merged(*layers: Layer) -> Layer:

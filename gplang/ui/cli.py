@@ -35,6 +35,7 @@ Threads = Annotated[
     int | None,
     Option(metavar="N", min=1, max=limits.THREADS, help="By default, one for each core."),
 ]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to work on.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else.")]
 Force = Annotated[bool, Option("--force", help="Replace a file that exists.")]
 Size = Annotated[int | None, Option(metavar="N", help="Cells along each side.")]
@@ -83,13 +84,16 @@ def evolve(
     max_seconds: Annotated[float | None, Option(metavar="S", help="Stop after this long.")] = None,
     keep_going: Annotated[bool, Option("--keep-going", help="Do not stop when solved.")] = False,
     out: Annotated[Path | None, Option(metavar="DIR", help="The run folder to make.")] = None,
+    resume: Annotated[Path | None, Option(metavar="DIR", help="A run to go on with.")] = None,
+    islands: Annotated[int | None, Option(metavar="N", help="Populations side by side.")] = None,
+    cluster: Cluster = None,
     assignments: Set = None,
     seed: Seed = None,
     threads: Threads = None,
     as_json: Json = False,
 ) -> None:
     """Evolve a program; with no arguments, a maze walker."""
-    from gplang.ui.commands.evolve import evolve
+    from gplang.ui.commands.evolve import Place, evolve
 
     flags = {
         "world": world,
@@ -102,9 +106,26 @@ def evolve(
         "max_evaluations": max_evaluations,
         "max_seconds": max_seconds,
         "stop_when_solved": False if keep_going else None,
+        "islands": islands,
         "seed": seed,
     }
-    evolve(settings, flags, assignments or [], out=out, threads=threads, as_json=as_json)
+    evolve(
+        settings, flags, assignments or [], Place(out, resume, threads, cluster), as_json=as_json
+    )
+
+
+@app.command()
+def experiment(
+    file: Annotated[Path, Argument(help="A TOML file of variants and seeds.")],
+    out: Annotated[Path | None, Option(metavar="DIR", help="By default runs/FILE.")] = None,
+    cluster: Cluster = None,
+    threads: Threads = None,
+    as_json: Json = False,
+) -> None:
+    """Run variants over many seeds, and compare them. Run it again to resume."""
+    from gplang.ui.commands.experiment import experiment
+
+    experiment(file, out, cluster, threads, as_json=as_json)
 
 
 @app.command()

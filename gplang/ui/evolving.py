@@ -1,8 +1,10 @@
 """Carrying a run on, for the command line and the REPL alike."""
 
-from gplang.language.errors import counted
+from gplang.language.errors import GplangError, counted
 from gplang.runs.folder import RunFolder
+from gplang.runs.remote import spread
 from gplang.runs.run import Conclusion, Run
+from gplang.runs.workers import Workers
 from gplang.ui.interrupts import patience
 from gplang.ui.progress import progress
 from gplang.ui.terminal import say
@@ -19,30 +21,39 @@ _STOPPED = {
 def introduce(run: Run) -> None:
     settings, search = run.settings, run.search
     cases = counted(len(run.cases), "case")
-    if search.curriculum.draw:
-        cases = (
-            counted(settings.sample, "case") + " new to each generation" * search.has_fresh_cases
-        )
-    threads = counted(run.machine.crew.threads, "thread")
-    say(f"Evolving {counted(settings.population, 'program')} for {settings.world}, on {cases}.")
-    say(f"Seed {settings.seed}, {threads}.", "note")
+    if search.curriculum().draw:
+        cases = counted(settings.sample, "case")
+        cases += "" if settings.uses_behaviour else " new to each generation"
+    programs = counted(settings.population, "program")
+    programs += f" on each of {settings.islands:,} islands" * (settings.islands > 1)
+    say(f"Evolving {programs} for {settings.world}, on {cases}.")
+    resumed = f" Resumed after generation {search.upcoming - 1:,}." * bool(search.upcoming)
+    say(f"Seed {settings.seed}, {counted(run.machine.crew.threads, 'thread')}.{resumed}", "note")
 
 
-def carry_on(folder: RunFolder, *, quiet: bool = False) -> Conclusion:
+def carry_on(
+    folder: RunFolder, workers: Workers | None = None, *, quiet: bool = False
+) -> Conclusion:
     """Run until a rule or Ctrl-C stops it, and save it. A second Ctrl-C skips simplifying."""
-    run = folder.run
+    run, search = folder.run, folder.run.search
+    folder.save_settings()
     try:
-        with progress(run, quiet=quiet) as tell:
-            while not run.search.stopped:
-                outcome = run.search.prepare()
+        with spread(run, workers), progress(run, quiet=quiet) as tell:
+            while not search.stopped:
+                commit = search.prepare()
                 with patience():
-                    folder.record(run.search.commit(outcome))
-                tell()
+                    folder.record(generations := commit())
+                tell(generations)
     except KeyboardInterrupt:
-        if not run.search.history:
+        if not search.upcoming:
             raise
+    except GplangError:
+        if search.upcoming:
+            folder.save_search()
+        raise
     with patience():
         folder.save_search()
+        folder.save_settings()
     conclusion = run.conclude()
     with patience():
         folder.save_champion(conclusion)

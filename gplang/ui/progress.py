@@ -11,7 +11,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from gplang.evolution.search import Statistics
+from gplang.evolution.chronicle import Generation, Statistics
 from gplang.language.errors import counted
 from gplang.language.printer import show
 from gplang.runs.run import Run
@@ -23,13 +23,13 @@ _ROWS_BESIDES_CODE = 13
 
 
 @contextmanager
-def progress(run: Run, *, quiet: bool = False) -> Iterator[Callable[[], None]]:
-    """Gives a function to call after each generation."""
+def progress(run: Run, *, quiet: bool = False) -> Iterator[Callable[[list[Generation]], None]]:
+    """Gives a function to call with each new generation."""
     if quiet or not out.is_terminal or out.is_dumb_terminal:
-        yield lambda: None if quiet else _print_line(run)
+        yield lambda generations: None if quiet else _print_lines(run, generations)
         return
     with Live(console=out, transient=True, refresh_per_second=5, get_renderable=lambda: panel(run)):
-        yield lambda: None
+        yield lambda _: None
 
 
 def line(now: Statistics) -> str:
@@ -40,11 +40,16 @@ def line(now: Statistics) -> str:
     )
 
 
-def _print_line(run: Run) -> None:
+def _print_lines(run: Run, generations: list[Generation]) -> None:
     """Every generation at first, then every tenth, then every hundredth, and the last."""
-    now = run.search.history[-1]
-    if now.generation % 10 ** (len(str(now.generation // 2)) - 1) == 0 or run.search.stopped:
-        say(line(now))
+    search = run.search
+    for now, _ in generations:
+        is_change = now.generation == search.curriculum(now.generation).start > 0
+        is_last = search.stopped and now is search.history[-1]
+        if is_change:
+            say("The environment changes.", "note")
+        if now.generation % 10 ** (len(str(now.generation // 2)) - 1) == 0 or is_change or is_last:
+            say(line(now))
 
 
 def sparkline(values: Sequence[float], width: int) -> str:

@@ -72,15 +72,23 @@ def print_json(values: dict[str, Any]) -> None:
     print(json.dumps(values, allow_nan=False))
 
 
-class _CompileNotice(logging.Handler):
-    told = False
+def remark(text: str) -> None:
+    """On standard error, which leaves standard output to the result."""
+    err.print(printable(text), style="note", soft_wrap=True)
+
+
+class _Notices(logging.Handler):
+    """Tells what the layers below have logged, each thing once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._told: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        if not self.told:
-            self.told = True
-            err.print("Compiling to machine code. This takes some seconds, once.", style="note")
+        if record.getMessage() not in self._told:
+            self._told.add(record.getMessage())
+            remark(record.getMessage())
 
 
-_compiler_log = logging.getLogger("gplang.machine.compiler")
-_compiler_log.addHandler(_CompileNotice())
-_compiler_log.setLevel(logging.INFO)
+logging.getLogger("gplang").addHandler(_Notices())
+logging.getLogger("gplang").setLevel(logging.INFO)

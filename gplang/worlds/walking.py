@@ -119,6 +119,10 @@ def furnish(world: World[W], enter: Callable[[Any, Maze], W]) -> None:
         maze = generated(options, seed)
         return enter(options, _with_ends(maze, options, f"a generated {options.kind} maze"))
 
+    @world.companions
+    def companions(path: Path) -> list[Path]:
+        return movingai.scenario_files(path)
+
     @world.reader
     def read(options: MazeOptions, path: Path) -> list[Case]:
         if path.suffix == movingai.SCENARIOS:

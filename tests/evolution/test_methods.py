@@ -37,7 +37,9 @@ def test_map_elites_keeps_the_smallest_best_program_of_each_niche():
             best[tuple(niche)] = min(best.get(tuple(niche), (np.inf, 0)), (error, size))
     elites = search.method.elites
     copies = take(elites.genomes, np.arange(len(elites.errors)))
-    again = search.machine.score(copies, search.codec.rules, search.curriculum.fixed, details=True)
+    again = search.machine.score(
+        copies, search.codec.rules, search.curriculum().fixed, details=True
+    )
     found = zip(again.details[:, 0, 2:].tolist(), again.errors[:, 0], copies.sizes, strict=True)
     assert {tuple(niche): (error, size) for niche, error, size in found} == best
 

@@ -46,7 +46,7 @@ def test_the_cache_serves_a_second_start_but_never_stale_code():
         done = subprocess.run(
             [sys.executable, "-B", "user.py"], capture_output=True, text=True, env=environment
         )
-        return done.stdout.split(), "compiling" in done.stderr
+        return done.stdout.split(), "Compiling" in done.stderr
 
     Path("user.py").write_text(USER)
     helper = "FACTOR = 10\ndef scaled(x):\n    return x * FACTOR\n"

@@ -19,21 +19,17 @@ def run():
     Path("seed.lisp").write_text(SEED)
     run = run_for(**{"from": ["seed.lisp"]}, world="ant", population=40, generations=3, seed=1)
     list(run.search)
-    checkpoint.save(Path("c.npz"), run)
+    checkpoint.save(Path("c.npz"), run, {})
     return run
 
 
-def test_a_checkpoint_holds_the_population_and_the_champion(run):
-    saved = checkpoint.load(Path("c.npz"))
-    for group, population in (
-        ("population", run.search.population),
-        ("champion", run.search.champion),
-    ):
-        assert np.array_equal(saved.errors(group), population.errors)
-        for index in range(len(population.errors)):
-            program = parse(saved.text(group, index), run.switch).without_unused()
-            assert program == run.program(population, index)
-    assert (saved.about["generation"], saved.about["evaluations"]) == (3, 160)
+def test_a_checkpoint_holds_the_population_and_the_history(run):
+    saved, population = checkpoint.load(Path("c.npz")), run.search.population
+    assert np.array_equal(saved.errors(), population.errors)
+    for index in range(len(population.errors)):
+        program = parse(saved.text(index), run.switch).without_unused()
+        assert program == run.program(population, index)
+    assert (saved.about.generation, saved.history()) == (3, run.search.history)
 
 
 def test_a_cut_off_or_foreign_file_gets_a_clear_error(run):
@@ -46,7 +42,7 @@ def test_a_cut_off_or_foreign_file_gets_a_clear_error(run):
 
 
 def test_a_later_version_is_refused_by_name():
-    about = json.dumps({"format": checkpoint.FORMAT, "version": checkpoint.VERSION + 1})
+    about = json.dumps({"format": "gplang checkpoint", "version": checkpoint.VERSION + 1})
     np.savez("c.npz", about=np.frombuffer(about.encode(), np.uint8))
     with pytest.raises(GplangError, match="a later gplang wrote this"):
         checkpoint.load(Path("c.npz"))

@@ -1,9 +1,4 @@
 import csv
-import json
-import signal
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -102,7 +97,7 @@ def test_a_run_folder_holds_the_whole_run(gplang):
     errors = [gplang(f"run {path} --json").json["error"] for path in bests]
     assert len(errors) == 5
     assert float(history[-1]["champion_error"]) in errors
-    assert len(checkpoint.load(Path("r/checkpoint.npz")).errors("population")) == 60
+    assert len(checkpoint.load(Path("r/checkpoint.npz")).errors()) == 60
 
 
 @pytest.mark.parametrize("name", ["evolved-ant.lisp", "evolved-hand-rule.lisp"])
@@ -118,20 +113,6 @@ def test_an_existing_run_is_never_overwritten(gplang):
     done = gplang("evolve --world ant --out r")
     assert (done.status, "r is in use" in done.err) == (2, True)
     assert {path: path.read_bytes() for path in Path("r").rglob("*.*")} == before
-
-
-def test_ctrl_c_saves_the_run_and_exits_with_130():
-    line = "evolve --world ant --keep-going --generations 1000000 --out r --json"
-    with subprocess.Popen(
-        [sys.executable, "-m", "gplang", *line.split()], stdout=subprocess.PIPE, text=True
-    ) as process:
-        while not Path("r/generations/00002.lisp").exists() and process.poll() is None:
-            time.sleep(0.02)
-        process.send_signal(signal.SIGINT)
-        report = json.loads(process.communicate(timeout=120)[0])
-    assert (process.returncode, report["stopped"]) == (130, "interrupted")
-    assert checkpoint.load(Path("r/checkpoint.npz")).about["generation"] == report["generations"]
-    assert len(list(Path("r/generations").iterdir())) == report["generations"] + 1
 
 
 def test_the_live_panel_shows_the_champion_with_its_brackets():

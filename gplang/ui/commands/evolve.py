@@ -2,45 +2,86 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from gplang.language.errors import counted
+from gplang.language.errors import MISTAKES, GplangError, counted
 from gplang.language.printer import show
 from gplang.machine.threads import available_threads
 from gplang.runs.folder import RunFolder
-from gplang.runs.given import Given, from_assignments
+from gplang.runs.given import Given, Layer, from_assignments
 from gplang.runs.results import finite
 from gplang.runs.run import Conclusion, Run
 from gplang.runs.settings import read_settings, set_up
+from gplang.runs.workers import Workers, workers_for
 from gplang.ui.code import highlighted
 from gplang.ui.evolving import carry_on, how_it_stopped, introduce
+from gplang.ui.interrupts import terminable
 from gplang.ui.outcomes import show_path, summary
-from gplang.ui.terminal import print_json, say
+from gplang.ui.terminal import print_json, remark, say
+
+
+class Place(NamedTuple):
+    """Where a run is written, and where it is computed."""
+
+    out: Path | None
+    resume: Path | None
+    threads: int | None
+    cluster: str | None
 
 
 def evolve(
     file: Path | None,
     flags: Mapping[str, Any],
     assignments: Sequence[str],
+    place: Place,
     *,
-    out: Path | None,
-    threads: int | None,
     as_json: bool,
 ) -> None:
     named = {k: Given(v, f"--{k.replace('_', '-')}") for k, v in flags.items() if v is not None}
-    setup = set_up(read_settings(file) if file else {}, from_assignments(assignments), named)
-    run = Run(setup, threads or available_threads())
-    folder = RunFolder(run, out)
-    if not as_json:
-        introduce(run)
-    conclusion = carry_on(folder, quiet=as_json)
-    if as_json:
-        print_json(_as_json(run, conclusion, folder.path))
-    else:
-        _report(run, conclusion, folder.path)
-    if not run.search.stopped:
-        raise KeyboardInterrupt
+    layers = read_settings(file) if file else {}, from_assignments(assignments), named
+    with terminable(), ExitStack() as held:
+        folder, workers = _begin(layers, place, held)
+        run = folder.run
+        if not as_json:
+            introduce(run)
+        try:
+            conclusion = carry_on(folder, workers, quiet=as_json)
+        except (KeyboardInterrupt, *MISTAKES):
+            _say_how_to_resume(folder, place)
+            raise
+        if as_json:
+            print_json(_as_json(run, conclusion, folder.path))
+        else:
+            _report(run, conclusion, folder.path)
+        if not run.search.stopped:
+            _say_how_to_resume(folder, place)
+            raise KeyboardInterrupt
+
+
+def _begin(
+    layers: Sequence[Layer], place: Place, held: ExitStack
+) -> tuple[RunFolder, Workers | None]:
+    """No new folder is made until the settings and the cluster have proved good."""
+    threads = place.threads or available_threads()
+    if place.resume and place.out:
+        raise GplangError("a resumed run goes on in its own folder; to keep it as it is, copy it")
+    folder = None
+    if place.resume:
+        folder = held.enter_context(RunFolder.resume(place.resume, layers, threads))
+    run = folder.run if folder else Run(set_up(*layers), threads)
+    workers = None
+    if place.cluster is not None:
+        if run.settings.islands == 1:
+            raise GplangError("--cluster shares out islands, so give --islands N too")
+        workers = held.enter_context(workers_for(run.settings.islands, threads, place.cluster))
+    return folder or held.enter_context(RunFolder.start(run, place.out)), workers
+
+
+def _say_how_to_resume(folder: RunFolder, place: Place) -> None:
+    cluster = ["--cluster", place.cluster] if place.cluster else []
+    remark(f"To go on: {shlex.join(['gplang', 'evolve', '--resume', str(folder.path), *cluster])}")
 
 
 def _report(run: Run, conclusion: Conclusion, path: Path) -> None:
@@ -60,7 +101,7 @@ def _report(run: Run, conclusion: Conclusion, path: Path) -> None:
     if test:
         say("On cases that it has not seen:", "heading")
         say(summary(test))
-    on = [part for path in run.settings.on for part in ("--on", str(path))]
+    on = [part for path in run.environment.on for part in ("--on", str(path))]
     say(f"\nSaved in {path}. To run the champion:")
     say(f"  {shlex.join(['gplang', 'run', str(path / 'best.lisp'), *on])}")
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gplang.language.files import check_free, write_text
 from gplang.runs.saved import SavedRun
-from gplang.ui.report.page import page
+from gplang.ui.report.run import page
 from gplang.ui.terminal import say
 
 

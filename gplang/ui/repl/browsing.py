@@ -29,9 +29,9 @@ def _run(session: Session) -> SavedRun:
 def open_(session: Session, text: str) -> None:
     """Open a run folder, with its cases, and take its champion in hand."""
     run = SavedRun(path_in(text))
-    (settings, switch), last, champion = run.setup, run.history[-1], run.champion()
-    missing = [path for path in settings.on if not path.exists()]
-    session.enter(switch, () if missing else settings.on)
+    (_, switch, on), last, champion = run.environment, run.history[-1], run.champion()
+    missing = [path for path in on if not path.exists()]
+    session.enter(switch, () if missing else on)
     session.browsing, session.options = run, {}
     take(session, Held(champion))
     say(f"{counted(last.evaluations, 'evaluation')}, to generation {last.generation:,}.", "note")
@@ -43,7 +43,7 @@ def open_(session: Session, text: str) -> None:
 def population(session: Session, text: str) -> None:
     """List the last generation, best first, from place N. #N stands for a program there."""
     run, first = _run(session), max(1, number_in(text))
-    errors, sizes = run.checkpoint.errors("population"), run.checkpoint.sizes("population")
+    errors, sizes = run.checkpoint.errors(), run.checkpoint.sizes()
     places = enumerate(run.ranking[first - 1 : first - 1 + _ROWS], first)
     rows = ((f"#{place}", errors[i], sizes[i], run.ranked(place)) for place, i in places)
     _table(session, "place", rows)

@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.text import Text
 
 from gplang.evolution.one_child import one_child
-from gplang.evolution.settings import Change, Operators
+from gplang.evolution.settings import Operators
 from gplang.language.changes import change_between
 from gplang.language.checker import check
 from gplang.language.errors import GplangError, Source, counted, suggestion
@@ -17,6 +17,7 @@ from gplang.language.reader import read
 from gplang.language.tree import Node, Program
 from gplang.machine.randomness import derive
 from gplang.machine.threads import available_threads
+from gplang.runs.environments import Change
 from gplang.runs.folder import RunFolder
 from gplang.runs.given import Given, Layer
 from gplang.runs.run import Run
@@ -105,6 +106,7 @@ def evolve(session: Session, text: str) -> None:
         _go_on(folder.run, _setup(session), count)
     else:
         folder = _start(session, held, count)
+        session.end_run()
     session.evolving, session.evolved = folder, held.source if held else None
     conclusion = carry_on(folder)
     session.browsing = SavedRun(folder.path)
@@ -124,7 +126,7 @@ def _start(session: Session, held: Held | None, count: int) -> RunFolder:
             more["from"] = Given([seed], ":evolve")
         run = Run(_setup(session, more), available_threads())
     introduce(run)
-    return RunFolder(run)
+    return RunFolder.start(run)
 
 
 def _go_on(run: Run, setup: Setup, count: int) -> None:

@@ -28,10 +28,13 @@ def repl(
         worlds.apply(session, from_assignments(assignments))
     if on:
         session.enter(session.switch, on)
-    if sys.stdin.isatty():
-        converse(session)
-    elif not run_script(session):
-        sys.exit(2)
+    try:
+        if sys.stdin.isatty():
+            converse(session)
+        elif not run_script(session):
+            sys.exit(2)
+    finally:
+        session.end_run()
 
 
 def new_session(world: str | None = None) -> Session:

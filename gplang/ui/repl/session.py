@@ -103,6 +103,12 @@ class Session:
     def reset(self) -> None:
         self._live = self.stage = None
 
+    def end_run(self) -> None:
+        """Let go of the run that could have gone on, so that another process may resume it."""
+        if self.evolving:
+            self.evolving.close()
+        self.evolving = None
+
     def enter(self, switch: Switch, on: Sequence[Path]) -> None:
         """Move to a world, other options or other cases."""
         is_same_world = switch.world is self.switch.world
@@ -113,7 +119,7 @@ class Session:
         self.switch, self.on, self._cases, self.case_index = switch, on, cases, 0
         if not is_same_world:
             self.options, self.breakpoints = {}, []
-        self.evolving = None
+        self.end_run()
         self.reset()
 
     # Variables and functions

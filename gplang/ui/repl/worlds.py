@@ -103,7 +103,7 @@ def apply(session: Session, layer: Layer) -> Operators:
     session.enter(switch, session.on)
     session.options, session.settings = session.options | options, session.settings | settings
     if not all(map(_is_rate, settings)):
-        session.evolving = None
+        session.end_run()
     return rates
 
 

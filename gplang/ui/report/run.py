@@ -1,10 +1,8 @@
-"""Filling in the report. Every text is escaped, unless it is `Markup` that we built."""
+"""A run's report."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from gplang.language.checker import check
 from gplang.language.files import read_source
@@ -21,23 +19,23 @@ from gplang.ui.code import styles
 from gplang.ui.outcomes import summary
 from gplang.ui.outline import svg_tree
 from gplang.ui.report.charts import charts
+from gplang.ui.report.templates import filled
 from gplang.ui.svg import film, svg
-from gplang.ui.terminal import printable
 
 _REPLAYS, _MOST_STEPS_REPLAYED, _MOST_TWIGS, _MOST_ON_FRONT, _MOST_CASES = 3, 3000, 400, 40, 1000
 
 
 def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
     """The champion is replayed on the cases in `on`, or else on unseen ones if there are any."""
-    settings, switch = run.setup
+    settings, (_, switch, trained_on) = run.setup.settings, run.environment
     world, source = switch.world, run.champion()
     champion = check(read(source), switch.vocabulary)
     if on:
         cases, about = read_cases(world, switch.options, on), "the cases given"
-    elif unseen := unseen_cases(run.setup):
+    elif unseen := unseen_cases(settings, switch):
         cases, about = unseen, "cases that it has not seen"
     else:
-        cases, about = cases_for(world, switch.options, settings.on), "the cases it evolved on"
+        cases, about = cases_for(world, switch.options, trained_on), "the cases it evolved on"
     result = assess(Machine(switch, Crew(available_threads())), champion, cases)
 
     replays = []
@@ -68,13 +66,7 @@ def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
         "replays": replays,
         "front": front,
     }
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-    )
-    return printable(environment.get_template("report.html").render(values))
+    return filled("run.html", **values)
 
 
 def _pieces(text: str, vocabulary: Vocabulary) -> Iterator[tuple[str, str]]:

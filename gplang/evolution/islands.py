@@ -1,0 +1,93 @@
+"""Populations that evolve apart, and at times pass their best on around a ring.
+
+A leg is a pure function of what it is sent, so it may run anywhere, and run again.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from gplang.evolution.chronicle import Chronicle, Commit, Generation, Tally, added_up
+from gplang.evolution.search import Search
+from gplang.evolution.snapshot import Shelf, Snapshot
+from gplang.machine.compiler import working_time
+
+
+class Leg(NamedTuple):
+    """One island's generations, from `start` to just before `end`."""
+
+    island: int
+    start: int
+    end: int
+    snapshot: Snapshot
+    migrants: Snapshot
+    """Empty where there is no past, or no migration."""
+
+
+class Arrival(NamedTuple):
+    tallies: list[Tally]
+    snapshot: Snapshot
+
+
+def sail(search: Search, leg: Leg) -> Arrival:
+    """Take a new search through a leg."""
+    if leg.snapshot:
+        search.restore([leg.snapshot], leg.start)
+    shelf = Shelf(leg.migrants, search.codec, search.settings)
+    migrants = shelf.migrants() if leg.migrants else None
+    steps = (search.step(migrants if n == leg.start else None) for n in range(leg.start, leg.end))
+    return Arrival([generation.tally for generation in steps], search.snapshots()[0])
+
+
+class Archipelago(Chronicle):
+    def __init__(self, island: Callable[[int], Search]) -> None:
+        """`island` makes a new search for the island of that number."""
+        first = island(0)
+        super().__init__(first.settings, first.codec, first.curricula)
+        self._island = island
+        self._snapshots: list[Snapshot] = [{}] * self.settings.islands
+        self.dispatch: Callable[[list[Leg]], list[Arrival]] = self.one_by_one
+        """Gets legs sailed."""
+
+    def one_by_one(self, legs: list[Leg]) -> list[Arrival]:
+        return [sail(self._island(leg.island), leg) for leg in legs]
+
+    def prepare(self) -> Commit:
+        started, start, settings = working_time(), self.upcoming, self.settings
+        every = settings.migrate_every
+        end = min((start // every + 1) * every, settings.generations + 1)
+        end = min(end, (settings.max_evaluations or end * self.width) // self.width)
+        migrates = settings.migrants_sent and start % every == 0
+        legs = []
+        for island, snapshot in enumerate(self._snapshots):
+            neighbour = self._snapshots[island - 1] if migrates else {}
+            migrants = {k: v for k, v in neighbour.items() if k.startswith("migrants.")}
+            legs.append(Leg(island, start, end, snapshot, migrants))
+        return partial(self._commit, self.dispatch(legs), started)
+
+    def snapshots(self) -> list[Snapshot]:
+        return self._snapshots
+
+    def restore(self, snapshots: Sequence[Snapshot], upcoming: int) -> None:
+        self._snapshots, self.upcoming = list(snapshots), upcoming
+        self._recall_champions(snapshots)
+
+    def scores_differently(self) -> bool:
+        for number, snapshot in enumerate(self._snapshots):
+            search = self._island(number)
+            search.restore([snapshot], self.upcoming)
+            if search.scores_differently():
+                return True
+            Shelf(snapshot, self.codec, self.settings).migrants()
+        return False
+
+    def _commit(self, arrivals: list[Arrival], started: float) -> list[Generation]:
+        by_generation = zip(*(arrival.tallies for arrival in arrivals), strict=True)
+        generations = [self._enter(added_up(tallies)) for tallies in by_generation]
+        self.restore([arrival.snapshot for arrival in arrivals], self.upcoming)
+        self.seconds += working_time() - started
+        return generations
+
+    def _is_solved(self) -> bool:
+        """Asked only at a migration, so that where a run was cut makes no difference."""
+        return self.upcoming % self.settings.migrate_every == 0 and super()._is_solved()

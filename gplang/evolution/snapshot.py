@@ -1,0 +1,118 @@
+"""A search's memory as plain named arrays, for a checkpoint or a message to a worker."""
+
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from gplang.evolution.population import Population
+from gplang.evolution.settings import SearchSettings
+from gplang.evolution.soundness import make_sound
+from gplang.language.tree import Kind
+from gplang.machine.codec import Codec
+from gplang.machine.genome import RAN, Genomes, depth_of, laid_out, pack, symbol_of, take
+from gplang.machine.scoring import Scores
+
+Snapshot: TypeAlias = dict[str, NDArray[Any]]
+Memory: TypeAlias = dict[str, Any]
+"""Arrays and populations, by name."""
+
+_NODES_AT_ONCE = 2**20
+
+
+class Damaged(Exception):
+    """A snapshot is not one that this search could have made. The argument names the part."""
+
+
+def snapshot_of(memory: Memory, codec: Codec) -> Snapshot:
+    snapshot: Snapshot = {}
+    for name, value in memory.items():
+        if isinstance(value, Population):
+            parts = _arrays(value.genomes, codec) | value.scores._asdict()
+            snapshot |= {f"{name}.{part}": array for part, array in parts.items()}
+        else:
+            snapshot[name] = value
+    return snapshot
+
+
+def _arrays(genomes: Genomes, codec: Codec) -> Snapshot:
+    """A few programs at a time, as they may fill the memory."""
+    pieces, is_number = [], codec.rules.symbols["kind"] == Kind.LITERAL
+    count = 1 + int(genomes.sizes.sum()) // _NODES_AT_ONCE
+    for indices in np.array_split(np.arange(len(genomes.sizes)), count):
+        nodes, values, _, _ = take(genomes, indices)
+        symbols, depths = symbol_of(nodes), depth_of(nodes)
+        values = values[is_number[symbols]] if len(values) else values
+        pieces.append((narrowed(symbols), narrowed(depths), nodes >= RAN, values))
+    symbols, depths, ran, values = map(np.concatenate, zip(*pieces, strict=True))
+    parts: Snapshot = {
+        "symbols": symbols,
+        "depths": depths,
+        "ran": np.packbits(ran),
+        "values": values,
+    }
+    return {"sizes": genomes.sizes, **parts}
+
+
+def narrowed(numbers: NDArray[Any]) -> NDArray[Any]:
+    return numbers.astype(np.min_scalar_type(numbers.max(initial=0)))
+
+
+class Shelf:
+    """Takes things out of a snapshot. It may be from any file, so nothing in it is trusted."""
+
+    def __init__(
+        self, snapshot: Mapping[str, NDArray[Any]], codec: Codec, settings: SearchSettings
+    ) -> None:
+        self._snapshot, self._codec, self._settings = snapshot, codec, settings
+
+    def array(self, name: str, dtype: DTypeLike, *shape: int | None) -> NDArray[Any]:
+        return checked(self._snapshot, name, dtype, *shape)
+
+    def population(
+        self, name: str, count: int | None, cases: int, columns: int | None = None
+    ) -> Population:
+        genomes = self.genomes(name, count)
+        shape = len(genomes.sizes), cases
+        scores = Scores(
+            self.array(f"{name}.errors", np.float64, *shape),
+            self.array(f"{name}.solved", bool, *shape),
+            self.array(f"{name}.details", np.float64, *shape, columns),
+        )
+        return Population.of(genomes, scores, self._settings.parsimony)
+
+    def migrants(self) -> Genomes:
+        return self.genomes("migrants", self._settings.migrants_sent)
+
+    def genomes(self, name: str, count: int | None) -> Genomes:
+        codec, sizes = self._codec, self.array(f"{name}.sizes", np.int64, count)
+        if ((sizes < 1) | (sizes > self._settings.max_size)).any():
+            raise Damaged(f"{name}.sizes")
+        total = int(sizes.sum())
+        symbols = self.array(f"{name}.symbols", np.uint32, total)
+        depths = self.array(f"{name}.depths", np.uint16, total)
+        if (symbols >= len(codec.symbols)).any() or (depths > self._settings.max_depth).any():
+            raise Damaged(f"{name}.symbols")
+        nodes = pack(symbols.astype(np.int64), np.ones(1, np.int64), depths.astype(np.int64))
+        ran = np.unpackbits(self.array(f"{name}.ran", np.uint8, -(-total // 8)), count=total)
+        nodes[ran.view(bool)] |= RAN
+        values = np.zeros(total * codec.has_numbers)
+        numbers = np.flatnonzero((codec.rules.symbols["kind"] == Kind.LITERAL)[symbols])
+        values[numbers] = self.array(f"{name}.values", np.float64, len(numbers))
+        genomes = laid_out(nodes, values, sizes)
+        if not np.isfinite(values).all() or not make_sound(genomes, codec):
+            raise Damaged(f"{name}.symbols")
+        return genomes
+
+
+def checked(
+    arrays: Mapping[str, NDArray[Any]], name: str, dtype: DTypeLike, *shape: int | None
+) -> NDArray[Any]:
+    """An array of this type and shape. A length of None may be any."""
+    array = arrays.get(name)
+    if array is None or array.ndim != len(shape) or not np.can_cast(array.dtype, dtype):
+        raise Damaged(name)
+    if any(wanted not in (None, found) for wanted, found in zip(shape, array.shape, strict=True)):
+        raise Damaged(name)
+    return np.require(array, dtype, ["C", "A", "W"])

@@ -1,0 +1,45 @@
+"""Taking a folder for one process to write."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from gplang.language.errors import GplangError
+from gplang.language.files import remove_drafts
+
+LOCK = ".lock"
+
+
+@contextmanager
+def claiming(folder: Path) -> Iterator[BaseFileLock]:
+    """Unless the block fails, the lock lasts until it is released or the process ends."""
+    lock = FileLock(folder / LOCK, thread_local=False)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise GplangError(f"{folder} is being written by another gplang") from None
+    try:
+        remove_drafts(folder)
+        yield lock
+    except BaseException:
+        lock.release()
+        raise
+
+
+def new_folder(name: str) -> Path:
+    """An empty one under runs/."""
+    stem = f"{name}-{datetime.now():%Y%m%d-%H%M%S}"
+    for number in count(1):
+        path = Path("runs", stem if number == 1 else f"{stem}-{number}")
+        try:
+            path.mkdir(parents=True)
+        except FileExistsError:
+            if not path.parent.is_dir():
+                raise
+        else:
+            break
+    return path

@@ -1,0 +1,1 @@
+"""Experiments: variants of a run, each over many seeds, and what can be said of them."""

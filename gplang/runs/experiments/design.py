@@ -1,0 +1,109 @@
+"""Reading an experiment's file."""
+
+import re
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import BeforeValidator, Field
+
+from gplang.evolution.chronicle import Statistics
+from gplang.evolution.settings import Model
+from gplang.language import limits
+from gplang.language.errors import Source, suggestion
+from gplang.runs import kit
+from gplang.runs.experiments.trials import measures_of
+from gplang.runs.given import Given, Layer, from_values, read_toml, validated
+from gplang.runs.run import Run
+from gplang.runs.settings import anchored, set_up
+
+_TABLES = ("settings", "variants")
+_OUR_FILES = (".csv", ".html", ".svg", ".toml")
+_NAME = re.compile(r"[^\W_](?:[\w +.-]{0,60}[\w+])?")
+"""A variant's name is also a folder's, and a cell in a spreadsheet."""
+
+
+def _counted_out(value: object) -> object:
+    return list(range(1, min(value, limits.TRIALS + 1) + 1)) if type(value) is int else value
+
+
+Seed = Annotated[int, Field(ge=0, lt=2**63)]
+
+
+class Plan(Model):
+    question: str = Field("", description="The report's title.")
+    seeds: Annotated[list[Seed], BeforeValidator(_counted_out)] = Field(
+        list(range(1, 31)), min_length=1, description="A list, or N for 1 to N; by default 30."
+    )
+    measures: list[str] = Field(
+        [], description="Columns of `results.csv` to compare; by default the error and size."
+    )
+    curves: list[Literal[Statistics._fields]] = Field(  # type: ignore[valid-type]
+        ["champion_error", "champion_size"], description="Columns of the history to draw."
+    )
+    settings: dict[str, Any] = Field({}, description="A table of what all variants share.")
+    variants: dict[str, dict[str, Any]] = Field(
+        {}, description="A table of settings for each, by name."
+    )
+
+
+class Variant(NamedTuple):
+    run: Run
+    """With any seed. That it could be set up shows that its settings and files are good."""
+    kit: kit.Kit
+    """With no seed."""
+
+
+class Design(NamedTuple):
+    source: Source
+    plan: Plan
+    variants: dict[str, Variant]
+
+
+def read_design(path: Path) -> Design:
+    values, source = read_toml(path)
+    tables = {key: values.pop(key) for key in list(values) if key.casefold() in _TABLES}
+    layer = from_values(values, source)
+    layer |= {key.casefold(): Given(table, source.name) for key, table in tables.items()}
+    plan = validated(Plan, layer, "key (a run's own go under [settings]):")
+    whole = Given(None, source.name)
+    if twice := [seed for seed, count in Counter(plan.seeds).items() if count > 1]:
+        raise layer["seeds"].blame(f"seed {twice[0]} is listed twice")
+    if len(plan.seeds) * max(1, len(plan.variants)) > limits.TRIALS:
+        raise whole.blame(f"an experiment has at most {limits.TRIALS:,} runs")
+
+    shared = _layer(plan.settings, source, "settings", path)
+    variants: dict[str, Variant] = {}
+    for name, own in (plan.variants or {"all": {}}).items():
+        if not _NAME.fullmatch(name) or name.casefold().endswith(_OUR_FILES):
+            raise whole.blame(f"name the variant {name!r} with letters, digits, spaces and + - .")
+        if name.casefold() in map(str.casefold, variants):
+            raise whole.blame(f"the variant {name} is given twice")
+        variants[name] = _variant(shared, _layer(own, source, name, path))
+
+    known = [measures_of(variant.run) for variant in variants.values()]
+    common = [name for name in known[0] if all(name in each for each in known)]
+    for name in plan.measures:
+        if name not in common:
+            hint = suggestion(name, common) or f"; there are {', '.join(common)}"
+            raise layer["measures"].blame(f"{name} is not a measure of every variant{hint}")
+    measures = plan.measures or ["test_error" if "test_error" in common else "error", "size"]
+    return Design(source, plan.model_copy(update={"measures": measures}), variants)
+
+
+def _layer(table: dict[str, Any], source: Source, name: str, path: Path) -> Layer:
+    heading = re.search(rf"""(?m)^\s*(\[.*?)?\b{re.escape(name)}["']?\s*[]=.]""", source.text)
+    layer = from_values(table, source, start=heading.start() if heading else 0)
+    if "seed" in layer:
+        raise layer["seed"].blame("an experiment's runs take their seeds from `seeds`, at the top")
+    return anchored(layer, path.parent)
+
+
+def _variant(*layers: Layer) -> Variant:
+    first, second = (set_up(*layers, {"seed": Given(seed, "a seed")}) for seed in (0, 1))
+    run = Run(first)
+    values = kit.portable(run.settings)
+    del values["seed"]
+    if first.switch.options.seed != second.switch.options.seed:
+        del values["options"]["seed"]
+    return Variant(run, kit.inputs_of(run) | {kit.SETTINGS: kit.as_toml(values)})

@@ -1,0 +1,83 @@
+"""A kit is all the files that a run starts from. Its folder holds one, and a worker is sent one."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import tomli_w
+
+from gplang.language.files import find, read_bytes, replacing
+from gplang.machine.cases import files_read, own_name
+from gplang.runs.run import Run
+from gplang.runs.settings import Settings
+
+SETTINGS = "settings.toml"
+
+Kit: TypeAlias = dict[str, bytes]
+"""By path within a folder."""
+
+
+def kit_of(run: Run) -> Kit:
+    return inputs_of(run) | {SETTINGS: as_toml(portable(run.settings))}
+
+
+def inputs_of(run: Run) -> Kit:
+    """The seed programs and the cases."""
+    kit = {_seed_file(n): seed.source.text.encode() for n, seed in enumerate(run.seeds)}
+    for path, folder in _folders(run.settings).items():
+        files = files_read(run.switch.world, path)
+        kit |= {f"{folder}/{name.as_posix()}": read_bytes(file) for name, file in files.items()}
+    return kit
+
+
+def portable(settings: Settings) -> dict[str, Any]:
+    """The settings as plain data, with every path leading into the kit."""
+    folders = _folders(settings)
+
+    def places(paths: Iterable[Path]) -> list[str]:
+        return [f"{folders[path]}/{own_name(find(path, 'mazes'))}" for path in paths]
+
+    values = settings.model_dump(mode="json", by_alias=True)
+    values["schedule"] = [
+        change.model_dump(mode="json", exclude_none=True)
+        | ({"on": places(change.on)} if change.on else {})
+        for change in settings.schedule
+    ]
+    seeds = [_seed_file(number) for number in range(len(settings.seeds))]
+    return values | {"on": places(settings.on), "test": places(settings.test), "from": seeds}
+
+
+def as_toml(values: dict[str, Any]) -> bytes:
+    # TOML has no word for none, so the world's own search must not fill in what is left out.
+    known = {key: value for key, value in values.items() if value is not None}
+    return tomli_w.dumps({"preset": "plain"} | known).encode()
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def digests(kit: Kit) -> dict[str, str]:
+    return {name: digest(data) for name, data in kit.items()}
+
+
+def unpack(kit: Kit, folder: Path) -> None:
+    """The settings come last and whole, so a folder that has them has the rest."""
+    for name in kit.keys() - {SETTINGS}:
+        path = folder / name
+        if not path.is_file() or path.read_bytes() != kit[name]:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(kit[name])
+    with replacing(folder / SETTINGS) as file:
+        file.write(kit[SETTINGS])
+
+
+def _seed_file(index: int) -> str:
+    return f"seed-{index + 1}.lisp"
+
+
+def _folders(settings: Settings) -> dict[Path, str]:
+    later = (path for change in settings.schedule for path in change.on or ())
+    paths = dict.fromkeys((*settings.on, *settings.test, *later))
+    return {path: f"cases/{number}" for number, path in enumerate(paths, 1)}

@@ -1,0 +1,94 @@
+"""Running a search where none of the user's files are."""
+
+import hashlib
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from gplang.evolution.islands import Archipelago, Arrival, Leg, sail
+from gplang.language.errors import GplangError
+from gplang.machine.compiler import discount, working_time
+from gplang.machine.machine import Machine
+from gplang.machine.threads import Crew
+from gplang.runs import kit
+from gplang.runs.given import Layer
+from gplang.runs.run import Run
+from gplang.runs.settings import read_settings, set_up
+from gplang.runs.workers import Processes, Workers, workers_for
+
+
+class Parcel(NamedTuple):
+    """What a worker needs to set up a run."""
+
+    release: str
+    kit: kit.Kit
+    threads: int
+
+
+def parcel_of(files: kit.Kit, workers: Workers) -> Parcel:
+    return Parcel(_release(), files, workers.threads)
+
+
+def open_parcel(parcel: Parcel, *layers: Layer) -> Run:
+    if parcel.release != _release():
+        raise GplangError("a worker has another version of gplang; install the same one on all")
+    with tempfile.TemporaryDirectory() as folder:
+        kit.unpack(parcel.kit, Path(folder))
+        return Run(set_up(read_settings(Path(folder, kit.SETTINGS)), *layers), parcel.threads)
+
+
+@contextmanager
+def spread(run: Run, workers: Workers | None = None) -> Iterator[None]:
+    """For this while, a run's islands go to the workers; by default to this machine's cores."""
+    search = run.search
+    if not isinstance(search, Archipelago):
+        yield
+        return
+    with workers or workers_for(run.settings.islands, run.machine.crew.threads) as crew:
+        if isinstance(crew, Processes):
+            run.warm_up()
+        parcel = crew.share(parcel_of(kit.kit_of(run), crew))
+
+        def dispatch(legs: list[Leg]) -> list[Arrival]:
+            results = dict(crew.each(_sail, [(parcel, leg) for leg in legs]))
+            arrivals, loading = zip(*(results[i] for i in range(len(legs))), strict=True)
+            discount(max(loading))
+            return list(arrivals)
+
+        search.dispatch = search.one_by_one if type(crew) is Workers else dispatch
+        try:
+            yield
+        finally:
+            search.dispatch = search.one_by_one
+
+
+_opened: list[tuple[Parcel, Run]] = []
+"""A worker keeps its latest run's cases, as making them may take longer than a leg."""
+_opening = threading.Lock()
+
+
+def _sail(parcel: Parcel, leg: Leg) -> tuple[Arrival, float]:
+    """On a worker. Also tells the seconds that went on setting up and compiling."""
+    started = time.perf_counter()
+    with _opening:
+        if not _opened or _opened[0][0] != parcel:
+            _opened[:] = [(parcel, open_parcel(parcel))]
+        run = _opened[0][1]
+    set_out = working_time()
+    machine = Machine(run.switch, Crew(parcel.threads), skip_cycles=run.settings.short_cuts)
+    arrival = sail(run.island(leg.island, machine), leg)
+    worked = working_time() - set_out
+    return arrival, max(0, time.perf_counter() - started - worked)
+
+
+@cache
+def _release() -> str:
+    """Any difference in the code could change a result, whatever the version's number says."""
+    package = Path(__file__).parents[1]
+    files = sorted(package.rglob("*.py"), key=Path.as_posix)
+    return hashlib.sha256("".join(file.read_text("utf-8") for file in files).encode()).hexdigest()

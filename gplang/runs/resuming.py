@@ -1,0 +1,96 @@
+"""Putting a run back where its checkpoint left it, unless it could not go on exactly."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import PurePosixPath
+from typing import Any
+
+import numpy as np
+
+from gplang.evolution.snapshot import Damaged, Snapshot, checked
+from gplang.language.errors import GplangError
+from gplang.runs.checkpoint import Checkpoint, Entry
+from gplang.runs.kit import portable
+from gplang.runs.run import Run
+
+_FREE = {
+    *("generations", "max_evaluations", "max_seconds", "stop_when_solved"),
+    *("checkpoint_seconds", "simplify", "unseen"),
+}
+"""Settings that leave the generations themselves as they are."""
+
+
+def restore(run: Run, saved: Checkpoint, files: Mapping[str, str]) -> None:
+    """`files` has the digests of what the run has just read."""
+    about, search, folder = saved.about, run.search, saved.path.parent
+    if change := changed_setting(about.settings, portable(run.settings), about.generation):
+        raise GplangError(f"{folder}: {change}")
+    if name := changed_file(about.files, files):
+        raise GplangError(f"{folder / name} is not as it was when the run began")
+    if run.settings.generations < about.generation:
+        raise GplangError(
+            f"{folder} is at generation {about.generation} already; "
+            "generations count from the start of the run"
+        )
+    changed = f"{folder}: the {about.world} world has changed since this run was saved"
+    numbers = {Entry.of(symbol): number for symbol, number in search.codec.numbers.items()}
+    for entry in (*about.symbols, *numbers):
+        if (entry in numbers) != (entry in about.symbols):
+            fate = "is new" if entry in numbers else "is gone, or has other types"
+            raise GplangError(f"{changed}: {entry.name} {fate}")
+    try:
+        if about.islands != run.settings.islands:
+            raise Damaged("islands")
+        renumbering = np.array([numbers[entry] for entry in about.symbols], np.uint32)
+        snapshots = [_renumbered(snapshot, renumbering) for snapshot in saved.snapshots()]
+        search.history, search.seconds = saved.history(), about.seconds
+        search.restore(snapshots, about.generation + 1)
+        if search.scores_differently():
+            raise GplangError(f"{changed}: its programs no longer get the errors that they got")
+    except Damaged as error:
+        raise saved.damaged(error) from None
+
+
+def changed_setting(old: Mapping[str, Any], new: Mapping[str, Any], generation: int) -> str | None:
+    """Says which setting would have made the generations so far go otherwise, if one would."""
+    before, now = dict(_entries(old, generation)), dict(_entries(new, generation))
+    for key in (*before, *now):
+        if key.partition(".")[0] in old.keys() - _FREE and before.get(key) != now.get(key):
+            was, is_ = (values.get(key, "not set") for values in (before, now))
+            return f"the run was made with {key} = {was}, and cannot go on with {is_}"
+    return None
+
+
+def changed_file(old: Mapping[str, str], new: Mapping[str, str]) -> str | None:
+    """Whole folders may come and go, with the part of the schedule that is still ahead."""
+    kept = set(map(_folder, old)) & set(map(_folder, new))
+    names = sorted(name for name in old.keys() | new.keys() if _folder(name) in kept)
+    return next((name for name in names if old.get(name) != new.get(name)), None)
+
+
+def _folder(name: str) -> tuple[str, ...]:
+    return PurePosixPath(name).parts[:2]
+
+
+def _entries(values: Mapping[str, Any], generation: int) -> Iterator[tuple[str, Any]]:
+    for key, value in values.items():
+        if isinstance(value, dict):
+            yield from ((f"{key}.{name}", each) for name, each in value.items())
+        elif key == "schedule" and isinstance(value, list):
+            yield key, [change for change in value if not _is_ahead(change, generation)]
+        else:
+            yield key, value
+
+
+def _is_ahead(change: object, generation: int) -> bool:
+    start = change.get("generation") if isinstance(change, dict) else None
+    return isinstance(start, int) and start > generation
+
+
+def _renumbered(snapshot: Snapshot, numbers: np.typing.NDArray[np.uint32]) -> Snapshot:
+    for name in snapshot:
+        if name.endswith(".symbols"):
+            symbols = checked(snapshot, name, np.uint32, None)
+            if (symbols >= len(numbers)).any():
+                raise Damaged(name)
+            snapshot[name] = numbers[symbols]
+    return snapshot

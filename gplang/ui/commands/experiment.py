@@ -1,0 +1,95 @@
+"""gplang experiment"""
+
+import shlex
+from pathlib import Path
+from typing import Any
+
+from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.table import Table
+
+from gplang.language.errors import MISTAKES, counted
+from gplang.language.files import find, write_text
+from gplang.machine.threads import available_threads
+from gplang.runs.experiments.design import read_design
+from gplang.runs.experiments.findings import Findings
+from gplang.runs.experiments.folder import ExperimentFolder
+from gplang.runs.results import finite
+from gplang.runs.workers import Workers, workers_for
+from gplang.ui.findings import figure, sheets
+from gplang.ui.interrupts import terminable
+from gplang.ui.terminal import out, print_json, printable, remark, say
+
+
+def experiment(
+    file: Path, path: Path | None, cluster: str | None, threads: int | None, *, as_json: bool
+) -> None:
+    design = read_design(find(file, "experiments"))
+    with terminable(), ExperimentFolder(design, path or Path("runs", file.stem)) as folder:
+        if todo := folder.todo():
+            with workers_for(len(todo), threads or available_threads(), cluster) as workers:
+                try:
+                    _run(folder, workers, quiet=as_json)
+                except (KeyboardInterrupt, *MISTAKES):
+                    flags = {"--out": str(folder.path)} | (
+                        {"--cluster": cluster} if cluster else {}
+                    )
+                    line = ["gplang", "experiment", str(file), *sum(flags.items(), ())]
+                    remark(f"The runs that ended are kept. To go on: {shlex.join(line)}")
+                    raise
+        findings = Findings(folder)
+        findings.save()
+        _write_report(folder, findings)
+    if as_json:
+        tables: dict[str, list[Any]] = {
+            "summary": findings.summaries,
+            "comparisons": findings.comparisons,
+        }
+        plain = {name: list(map(_as_json, rows)) for name, rows in tables.items()}
+        print_json({"out": str(folder.path), **plain})
+    else:
+        _print(findings)
+        say(f"\nSaved in {folder.path}: see report.html and results.csv.")
+
+
+def _run(folder: ExperimentFolder, workers: Workers, *, quiet: bool) -> None:
+    plan, variants = folder.design.plan, folder.design.variants
+    total = len(plan.seeds) * len(variants)
+    done, is_live = total - len(folder.todo()), out.is_terminal and not quiet
+    if not quiet:
+        so_far = f"; {counted(done, 'run')} done before" * bool(done)
+        say(f"{counted(len(variants), 'variant')} × {counted(len(plan.seeds), 'seed')}{so_far}.")
+    columns = *Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=out, transient=True, disable=not is_live) as bar:
+        task = bar.add_task("runs", total=total, completed=done)
+        for count, (name, seed, trial) in enumerate(folder.run(workers), done + 1):
+            bar.advance(task)
+            if not quiet:
+                shown = [m for m in plan.measures[:3] if m in trial.measures]
+                values = ", ".join(f"{m} {figure(trial.measures[m])}" for m in shown)
+                say(f"{count:>{len(str(total))}}/{total}  {name}, seed {seed}: {values}")
+
+
+def _write_report(folder: ExperimentFolder, findings: Findings) -> None:
+    from gplang.ui.report.experiment import curves, page
+
+    drawn = curves(findings)
+    write_text(folder.path / "curves.svg", drawn)
+    write_text(folder.path / "report.html", page(folder, findings, drawn))
+
+
+def _print(findings: Findings) -> None:
+    if findings.plan.question:
+        say(f"\n{findings.plan.question}", "heading")
+    for sheet in sheets(findings):
+        table = Table(box=None, pad_edge=False, header_style="heading")
+        for column in sheet.columns:
+            table.add_column(printable(column), overflow="fold")
+        for row in sheet.rows:
+            table.add_row(*map(printable, row))
+        say(f"\n{sheet.title}", "heading")
+        out.print(sheet.note, style="note")
+        out.print(table)
+
+
+def _as_json(row: Any) -> dict[str, Any]:
+    return {k: finite(v) if isinstance(v, float) else v for k, v in row._asdict().items()}

@@ -1,0 +1,17 @@
+"""Filling in a page. Every text is escaped, unless it is `Markup` that we built."""
+
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from gplang.ui.terminal import printable
+
+
+def filled(template: str, **values: object) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    return printable(environment.get_template(template).render(values))
