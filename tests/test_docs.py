@@ -10,6 +10,7 @@ from gplang.evolution.settings import Operators
 from gplang.language.core import CORE
 from gplang.language.errors import Source
 from gplang.language.reader import read
+from gplang.runs.experiments.design import Plan
 from gplang.runs.programs import open_document
 from gplang.runs.settings import Settings
 from gplang.ui.reference import option_rows, primitive_rows
@@ -51,6 +52,8 @@ def generated(name):
     if name == "commands":
         commands = (c for _, some in evaluating.commands_by_topic() for c in some)
         return table(("command", ""), ((f"{c.name} {c.usage}".strip(), c.help) for c in commands))
+    if name == "plan":
+        return table(("key", ""), ((n, text) for n, _, text in option_rows(Plan)))
     if name == "operators":
         return table(("operator", ""), ((n, text) for n, _, text in option_rows(Operators)))
     return table(("setting", "default", "meaning"), option_rows(Settings))

@@ -25,7 +25,8 @@ class Cluster(Workers):
             ) from None
         if not address.strip():  # Dask would start a cluster of its own, open to the network
             raise GplangError("--cluster needs the scheduler's address, as in tcp://HOST:8786")
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs what it also raises
+        for name in ("distributed", "distributed.client"):  # they log what they also raise
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address, self._dask = address, distributed
         try:
             self._client = distributed.Client(

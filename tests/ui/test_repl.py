@@ -164,7 +164,7 @@ def test_evolving_goes_on_with_new_rates_and_its_folder_repeats_it(repl, gplang)
 
 def test_browsing_a_run(repl, gplang):
     gplang("evolve --world ant --population 50 --generations 4 --seed 1 --out r --json")
-    error = float(Path("r/history.csv").read_text().splitlines()[-1].split(",")[3])
+    error = float(Path("r/history.csv").read_text().splitlines()[-1].split(",")[4])
     out = repl(
         ":population 49\n:front\n:generation\n:generation 0\n:cross #1 #2\n:score #1", "repl r"
     )

@@ -66,8 +66,9 @@ def test_after_a_kill_at_any_moment_a_resume_gives_the_same_result():
     [(signal.SIGINT, 130, ""), (signal.SIGTERM, 143, ""), (signal.SIGINT, 130, "--islands 2")],
 )
 def test_a_signal_saves_the_run_and_says_how_to_go_on(gplang, number, status, more):
-    line = f"{ANT} {more} --threads 2 --generations 1000000 --out r --json"
+    line = f"{ANT} {more} --threads 2 --generations 50000 --out r --json"
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "start_new_session": True}
+    pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # `&` ignores it
     with subprocess.Popen([sys.executable, "-m", "gplang", *line.split()], **pipes) as process:
         while not Path("r/generations/00012.lisp").exists() and process.poll() is None:
             time.sleep(0.02)
@@ -78,7 +79,7 @@ def test_a_signal_saves_the_run_and_says_how_to_go_on(gplang, number, status, mo
     assert (process.returncode, json.loads(out)["stopped"]) == (status, "interrupted")
     assert err.decode().endswith("To go on: gplang evolve --resume r\n")
     assert b"Traceback" not in err
-    assert "generations = 1000000" in Path("r/settings.toml").read_text()
+    assert "generations = 50000" in Path("r/settings.toml").read_text()
     last = json.loads(out)["generations"] + 3
     gplang(f"evolve --resume r --generations {last} --threads 1")
     gplang(f"{ANT} {more} --generations {last} --threads 1 --out straight")
