@@ -5,6 +5,7 @@ NESTING = 10_000
 NODES = 1_000_000
 """In a program as written, and again with every call of a `define` written out."""
 VECTOR_LENGTH = 1_000
+AGES = 10_000
 IDLE_TURNS = 10_000
 """Loop turns and passes in a row with no step, after which a case has stalled."""
 STEPS = 10**12

@@ -5,12 +5,15 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
+from operator import attrgetter
 from typing import Any, Final, NamedTuple, TypeAlias, TypeVar, get_origin, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gplang.language.errors import GplangError, suggestion
+from gplang.machine.lanes import COMMON, LANES
+from gplang.machine.threads import private
 
 
 @dataclass(kw_only=True, eq=False)
@@ -45,6 +48,8 @@ class Slot(NamedTuple):
     dtype: str
     ndim: int
     shared: bool
+    length: int = 0
+    """In a block, that of each case's array if it has one dimension."""
 
 
 Layout: TypeAlias = tuple[Slot, ...]
@@ -124,6 +129,8 @@ class Cases:
 
     def shortened(self, share: float) -> "Cases":
         """The same cases with this share of their steps."""
+        if share == 1:
+            return self
         twins = [Case(name, copy.copy(agent)) for name, agent in self.all]
         for _, agent in twins:
             agent.limit = math.ceil(agent.limit * share)
@@ -131,29 +138,56 @@ class Cases:
 
     @cached_property
     def packed(self) -> Packed:
-        layout = layout_of(self.all[0].agent)
-        rows, arrays, scratch = [], [], 0
-        for name, agent in self.all:
-            row, changing = [], 0
-            for slot in layout:
-                value = getattr(agent, slot.name)
-                if not slot.ndim:
-                    row.append(
-                        np.float64(value).view(np.int64) if slot.dtype == "float64" else value
-                    )
-                    continue
-                array = np.ascontiguousarray(value)
-                if array.dtype != slot.dtype or array.ndim != slot.ndim:
-                    raise GplangError(
-                        f"{name}: {slot.name} must be a {slot.ndim}-D array of {slot.dtype}, "
-                        "as it is in the first case"
-                    )
-                arrays.append(array)
-                row += [array.ctypes.data, *array.shape]
-                changing += 0 if slot.shared else -(-array.nbytes // 8)
-            rows.append(row)
-            scratch = max(scratch, changing)
-        return Packed(layout, np.array(rows, np.int64), scratch, arrays)
+        return _packed(layout_of(self.all[0].agent), self.all)
+
+    @cached_property
+    def in_blocks(self) -> Packed | None:
+        """None unless the cases all have arrays of the same shapes, and the same steps to take."""
+        agents = [case.agent for case in self.all]
+        agents += agents[-1:] * (-len(agents) % LANES)
+        count, first = len(agents) // LANES, agents[0]
+        if first.done or first.steps >= first.limit or len({*map(attrgetter(*COMMON), agents)}) > 1:
+            return None
+        blocks = [Case("", copy.copy(first)) for _ in range(count)]
+        layout, word = [], 0
+        for slot in layout_of(first):
+            if slot.name not in COMMON:
+                try:
+                    values = np.array(list(map(attrgetter(slot.name), agents)), slot.dtype)
+                except ValueError:
+                    return None
+                values = np.moveaxis(values.reshape(count, LANES, *values.shape[1:]), 1, -1)
+                aligned = private(values.size, slot.dtype).reshape(values.shape)
+                aligned[:] = values
+                for block, array in zip(blocks, aligned, strict=True):
+                    setattr(block.agent, slot.name, array)
+                slot = slot._replace(ndim=slot.ndim + 1, length=values.shape[1] * (slot.ndim == 1))
+            layout.append(slot._replace(word=word))
+            word += 1 + slot.ndim
+        return _packed(tuple(layout), blocks)
+
+
+def _packed(layout: Layout, cases: Iterable[Case]) -> Packed:
+    rows, arrays, scratch = [], [], 0
+    for name, agent in cases:
+        row, changing = [], 0
+        for slot in layout:
+            value = getattr(agent, slot.name)
+            if not slot.ndim:
+                row.append(np.float64(value).view(np.int64) if slot.dtype == "float64" else value)
+                continue
+            array = np.ascontiguousarray(value)
+            if array.dtype != slot.dtype or array.ndim != slot.ndim:
+                raise GplangError(
+                    f"{name}: {slot.name} must be a {slot.ndim}-D array of {slot.dtype}, "
+                    "as it is in the first case"
+                )
+            arrays.append(array)
+            row += [array.ctypes.data, *array.shape]
+            changing += 0 if slot.shared else -(-array.nbytes // 8)
+        rows.append(row)
+        scratch = max(scratch, changing)
+    return Packed(layout, np.array(rows, np.int64), scratch, arrays)
 
 
 # Uncompiled, `starts` and `held` are lists of agents. Compiled, they are words; see native.py.

@@ -84,12 +84,12 @@ class Kernel(Generic[P, R]):
     def _link(self) -> Any:
         import numba
 
-        from gplang.machine import native
+        from gplang.machine import native, native_lanes
 
-        bindings = {**native.twins(self._layout), **self._bindings}
+        bindings = {**native.twins(self._layout), **native_lanes.TWINS, **self._bindings}
         survey = Linker(bindings, lambda function: function)
         survey.link(self.plain_function)
-        tools = [Path(file).read_bytes() for file in (__file__, native.__file__)]
+        tools = [Path(file).read_bytes() for file in (__file__, native.__file__, native_lanes.__file__)]
         key = (survey.digest, self._layout, self._check_world, numba.config.BOUNDSCHECK, tools)
         digest = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
 

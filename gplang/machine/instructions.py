@@ -89,12 +89,17 @@ class Code(NamedTuple):
     registers: NDArray[Any]
 
 
-def new_code(trees: int) -> Code:
+def window(memory: Floats, start: int, length: int) -> Floats:
+    """A vector in memory. Compiled, a literal length is part of its type; see native.py."""
+    return memory[start : start + length]
+
+
+def new_code(trees: int, room: int = 1024) -> Code:
     return Code(
-        private(1024, INSTRUCTION),
-        private(1024, np.uint32),
-        private(1024, np.uint32),
-        private(1024, np.float64),
+        private(room, INSTRUCTION),
+        private(room, np.uint32),
+        private(room, np.uint32),
+        private(room, np.float64),
         private(trees, np.int64),
         private(1, REGISTERS),
     )

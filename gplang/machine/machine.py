@@ -1,17 +1,17 @@
 """A world made ready to score programs, on threads."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from gplang.machine import scoring
-from gplang.machine.agent import Cases, Layout
+from gplang.machine import blocks, scoring
+from gplang.machine.agent import Cases, Packed
 from gplang.machine.codec import Rules
 from gplang.machine.compiler import Kernel
-from gplang.machine.genome import Genomes, Ints
-from gplang.machine.instructions import Ending, new_code, roomier
+from gplang.machine.genome import Floats, Genomes, Ints
+from gplang.machine.instructions import Code, Ending, new_code, roomier
 from gplang.machine.scoring import CURSOR, DESCRIPTION, Desk, Job, Scores
 from gplang.machine.switch import Switch
 from gplang.machine.threads import Crew, private
@@ -21,8 +21,11 @@ _FUEL = 20_000_000
 """Instructions between returns to Python, which alone hears Ctrl-C."""
 _PIECES_PER_THREAD = 8
 
-_kernels: WeakKeyDictionary[World[Any], dict[tuple[str, Layout], Kernel[..., int]]]
-_kernels = WeakKeyDictionary()
+Scorer: TypeAlias = Callable[..., int]
+"""`scoring.score` or `blocks.score_blocks`."""
+Errand: TypeAlias = Callable[[], object] | None
+
+_kernels: WeakKeyDictionary[World[Any], dict[object, Kernel[..., int]]] = WeakKeyDictionary()
 
 
 class Machine:
@@ -35,11 +38,16 @@ class Machine:
         *,
         compiled: bool = True,
         skip_cycles: bool = True,
+        in_blocks: bool = True,
     ) -> None:
         self.switch, self.crew = switch, crew or Crew()
         self._compiled, self._skip_cycles = compiled and switch.world.compiled, skip_cycles
-        self._desks: list[Desk] = []
-        self.detail_columns = DESCRIPTION + switch.behaviour_size + len(switch.world.measures)
+        self._in_blocks = in_blocks and self._compiled and switch.world.lockstep
+        self._threads = self.crew.threads if self._compiled else 1
+        self._desks: dict[object, list[Desk]] = {}
+        self._lanes: list[Floats] = []
+        described = switch.behaviour_size + len(switch.world.measures) + switch.ages
+        self.detail_columns = DESCRIPTION + described
 
     def blank_scores(self, programs: int, cases: Cases, *, details: bool = False) -> Scores:
         shape, columns = (programs, len(cases)), self.detail_columns * details
@@ -60,54 +68,78 @@ class Machine:
         genomes: Genomes,
         rules: Rules,
         cases: Cases,
-        meanwhile: Callable[[], object] | None = None,
+        meanwhile: Errand = None,
     ) -> None:
         """As `score`, for only the genomes in `todo`, and with an errand as in `Crew.run`."""
-        threads = self.crew.threads if self._compiled else 1
-        wanted = 1 if threads == 1 else -(-threads * _PIECES_PER_THREAD // max(1, len(todo)))
-        starts = cases.packed.words if self._compiled else [case.agent for case in cases.all]
-        stretches, claimed = min(len(cases), wanted), private(1, np.int64)
-        job = Job(genomes, rules, todo, stretches, starts, scores, self._skip_cycles, claimed)
-        kernel = self.kernel(cases)
-        desks = self._clean_desks(threads, rules, cases)
 
+        def job_on(starts: Any) -> Job:
+            pieces = self._threads * _PIECES_PER_THREAD if self._threads > 1 else 1
+            stretches, claimed = min(len(starts), -(-pieces // max(1, len(todo)))), private(1, int)
+            return Job(genomes, rules, todo, stretches, starts, scores, self._skip_cycles, claimed)
+
+        if packed := self._in_blocks and cases.in_blocks:
+            left_over = np.zeros(len(genomes.sizes), bool)
+            self._lanes = self._lanes or [blocks.lane_memory() for _ in range(self._threads)]
+            lanes = [[blocks.Lanes(memory, left_over)] for memory in self._lanes]
+            desks = self._clean_desks(blocks.block_code, rules, packed)
+            kernel = self.kernel(blocks.score_blocks, packed)
+            self._share_out(kernel, job_on(packed.words), desks, meanwhile, lanes)
+            todo, meanwhile = np.flatnonzero(left_over), None
+            if not len(todo):
+                return
+        if self._compiled:
+            kernel, job = self.kernel(scoring.score, cases.packed), job_on(cases.packed.words)
+        else:
+            kernel, job = self.switch.plain(scoring.score), job_on([c.agent for c in cases.all])
+        desks = self._clean_desks(new_code, rules, cases.packed if self._compiled else None)
+        self._share_out(kernel, job, desks, meanwhile, [()] * self._threads)
+
+    def kernel(self, scorer: Scorer, packed: Packed) -> Scorer:
+        """The scorer, linked to this world and compiled."""
+        switch, known = self.switch, _kernels.setdefault(self.switch.world, {})
+        # Only a vector's length is compiled in, so that another table needs no new code.
+        layout = tuple(
+            slot if slot.length in (0, *switch.lengths) else slot._replace(length=0)
+            for slot in packed.layout
+        )
+        if (key := (scorer, switch.source, layout)) not in known:
+            checks = switch.world.bounds_checks
+            known[key] = Kernel(scorer, switch.bindings(), layout=layout, check_world=checks)
+        return known[key]
+
+    def _share_out(
+        self,
+        kernel: Scorer,
+        job: Job,
+        desks: list[Desk],
+        meanwhile: Errand,
+        extras: Sequence[Sequence[object]],
+    ) -> None:
         def shift(thread: int) -> bool:
-            ending = kernel(job, desks[thread], _FUEL)
+            ending = kernel(job, desks[thread], _FUEL, *extras[thread])
             if ending == Ending.CRAMPED:
                 desks[thread] = desks[thread]._replace(code=roomier(desks[thread].code))
             return ending == Ending.FINISHED
 
         with np.errstate(all="ignore"):
-            self.crew.run(shift, max(1, min(threads, len(todo) * stretches)), meanwhile)
+            self.crew.run(shift, max(1, min(len(desks), len(job.todo) * job.stretches)), meanwhile)
 
-    def kernel(self, cases: Cases) -> Callable[..., int]:
-        """`scoring.score`, linked to this world."""
-        switch = self.switch
-        if not self._compiled:
-            return switch.plain(scoring.score)
-        layout, known = cases.packed.layout, _kernels.setdefault(switch.world, {})
-        if (switch.source, layout) not in known:
-            checks = switch.world.bounds_checks
-            kernel = Kernel(scoring.score, switch.bindings(), layout=layout, check_world=checks)
-            known[switch.source, layout] = kernel
-        return known[switch.source, layout]
-
-    def _clean_desks(self, threads: int, rules: Rules, cases: Cases) -> list[Desk]:
+    def _clean_desks(
+        self, code: Callable[[int], Code], rules: Rules, packed: Packed | None
+    ) -> list[Desk]:
         """A desk for each thread. They are kept, as making them costs more than a small job."""
-        packed = cases.packed if self._compiled else None
         words, scratch = (packed.words.shape[1], packed.scratch_words) if packed else (0, 0)
-        if not self._desks or (
-            len(self._desks[0].code.roots) < rules.trees or len(self._desks[0].scratch) < scratch
-        ):
-            self._desks = [
+        desks = self._desks.get(code)
+        if not desks or len(desks[0].code.roots) < rules.trees or len(desks[0].scratch) < scratch:
+            desks = self._desks[code] = [
                 Desk(
-                    new_code(rules.trees),
+                    code(rules.trees),
                     private(1, CURSOR),
                     private(words, np.int64) if packed else [None],
                     private(scratch, np.int64),
                 )
-                for _ in range(threads)
+                for _ in range(self._threads)
             ]
-        for desk in self._desks:
+        for desk in desks:
             desk.cursor.view(np.uint8).fill(0)
-        return self._desks
+        return desks

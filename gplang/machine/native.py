@@ -13,17 +13,17 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, event, types
 from numba.core.errors import TypingError
-from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
+from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import intrinsic, models, register_model
 from numba.np.arrayobj import populate_array
 
 from gplang.machine import agent as plain
-from gplang.machine import hints, threads
+from gplang.machine import hints, instructions, threads
 from gplang.machine.agent import Layout, Slot
 from gplang.machine.linking import Bindings
 
-_WORD = ir.IntType(64)
+WORD = ir.IntType(64)
 
 
 class AgentType(types.Type):
@@ -37,11 +37,50 @@ class AgentType(types.Type):
     def key(self) -> Layout:
         return self.layout
 
+    def type_of(self, name: str) -> Any:
+        slot = self.slots[name]
+        scalar = getattr(types, slot.dtype)
+        return array_type(scalar, slot.ndim, "C", slot.shared) if slot.ndim else scalar
+
+
+class _VectorType(types.Array):
+    """An array whose length is in its type, so that loops over it are unrolled in any helper."""
+
+    def __init__(self, dtype: Any, layout: str, readonly: bool, length: int) -> None:
+        self.length = length
+        super().__init__(dtype, 1, layout, readonly, name=f"vector[{length}]")
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return *super().key, self.length
+
+
+register_model(_VectorType)(models.ArrayModel)
+
+
+@lower_builtin(len, _VectorType)  # type: ignore[untyped-decorator]
+def _length(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return WORD(signature.args[0].length)
+
+
+def array_type(dtype: Any, ndim: int, layout: str, readonly: bool, length: int = 0) -> Any:
+    if length:
+        return _VectorType(dtype, layout, readonly, length)
+    return types.Array(dtype, ndim, layout, readonly)
+
+
+def view(context: Any, builder: Any, type_: Any, data: Any, shape: Any, strides: Any) -> Any:
+    """An array that owns nothing."""
+    array = context.make_array(type_)(context, builder)
+    size = WORD(context.get_abi_sizeof(context.get_data_type(type_.dtype)))
+    populate_array(array, data, shape, strides, itemsize=size, meminfo=None)
+    return array._getvalue()
+
 
 @register_model(AgentType)
 class _AgentModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, agent_type: AgentType) -> None:
-        super().__init__(manager, agent_type, _WORD.as_pointer())
+        super().__init__(manager, agent_type, WORD.as_pointer())
 
 
 @infer_getattr
@@ -49,55 +88,81 @@ class _AgentFields(AttributeTemplate):  # type: ignore[misc]
     key = AgentType
 
     def generic_resolve(self, agent_type: AgentType, name: str) -> Any:
-        return _type_of(agent_type.slots[name]) if name in agent_type.slots else None
-
-
-def _type_of(slot: Slot) -> Any:
-    scalar = numba.from_dtype(np.dtype(slot.dtype))
-    return types.Array(scalar, slot.ndim, "C", readonly=slot.shared) if slot.ndim else scalar
+        return agent_type.type_of(name) if name in agent_type.slots else None
 
 
 def _word(builder: Any, words: Any, index: int) -> Any:
-    return builder.gep(words, [_WORD(index)], inbounds=True)
+    return builder.gep(words, [WORD(index)], inbounds=True)
 
 
 def _shape(builder: Any, words: Any, slot: Slot) -> list[Any]:
     return [builder.load(_word(builder, words, slot.word + 1 + axis)) for axis in range(slot.ndim)]
 
 
-def _copy_words(builder: Any, target: Any, source: Any, count: int) -> None:
-    for index in range(count):
-        builder.store(builder.load(_word(builder, source, index)), _word(builder, target, index))
+def _address(builder: Any, words: Any, index: int) -> Any:
+    """Of a word that is a pointer. Made from a number, a pointer would hinder vectorising."""
+    return builder.bitcast(_word(builder, words, index), cgutils.voidptr_t.as_pointer())
+
+
+def _copy_words(builder: Any, target: Any, source: Any, layout: Layout) -> None:
+    for slot in layout:
+        for axis in range(1 + slot.ndim):
+            place, index = _address if slot.ndim and not axis else _word, slot.word + axis
+            builder.store(builder.load(place(builder, source, index)), place(builder, target, index))
+
+
+def local_copy(builder: Any, agent_type: AgentType, source: Any) -> Any:
+    """On the stack, where nothing else can write it, so LLVM keeps it in registers."""
+    room = cgutils.alloca_once(builder, ir.ArrayType(WORD, agent_type.words))
+    words = builder.bitcast(room, WORD.as_pointer())
+    _copy_words(builder, words, source, agent_type.layout)
+    return words
 
 
 @lower_getattr_generic(AgentType)  # type: ignore[untyped-decorator]
-def _get_field(context: Any, builder: Any, agent_type: AgentType, words: Any, name: str) -> Any:
-    slot = agent_type.slots[name]
-    word = builder.load(_word(builder, words, slot.word))
+def get_field(context: Any, builder: Any, agent_type: AgentType, words: Any, name: str) -> Any:
+    slot, type_ = agent_type.slots[name], agent_type.type_of(name)
     if not slot.ndim:
+        word = builder.load(_word(builder, words, slot.word))
         convert = builder.trunc if slot.dtype == "bool" else builder.bitcast
-        return convert(word, context.get_value_type(_type_of(slot)))
+        return convert(word, context.get_value_type(type_))
     shape = _shape(builder, words, slot)
-    strides = [_WORD(np.dtype(slot.dtype).itemsize)]
+    strides = [WORD(np.dtype(slot.dtype).itemsize)]
     for extent in shape[:0:-1]:
         strides.insert(0, builder.mul(strides[0], extent))
-    array = context.make_array(_type_of(slot))(context, builder)
-    data = builder.inttoptr(word, array.data.type)
-    populate_array(array, data, shape, strides, itemsize=strides[-1], meminfo=None)
-    return array._getvalue()
+    data = builder.load(_address(builder, words, slot.word))
+    data = builder.bitcast(data, context.get_data_type(type_.dtype).as_pointer())
+    return view(context, builder, type_, data, shape, strides)
 
 
 @lower_setattr_generic(AgentType)  # type: ignore[untyped-decorator]
 def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
     (agent_type, given), (words, value) = signature.args, arguments
     slot = agent_type.slots[name]
-    if slot.ndim:
-        raise TypingError(f"the array {name} cannot be replaced; assign to its elements")
-    if isinstance(given, types.Float) and slot.dtype != "float64":
-        raise TypingError(f"{name} is given a float, so annotate it as one")
-    value = context.cast(builder, value, given, _type_of(slot))
+    value = converted(context, builder, value, given, slot)
     convert = builder.zext if slot.dtype == "bool" else builder.bitcast
-    builder.store(convert(value, _WORD), _word(builder, words, slot.word))
+    builder.store(convert(value, WORD), _word(builder, words, slot.word))
+
+
+def converted(context: Any, builder: Any, value: Any, given: Any, slot: Slot) -> Any:
+    """A value that is assigned to a field."""
+    if slot.ndim:
+        raise TypingError(f"the array {slot.name} cannot be replaced; assign to its elements")
+    if isinstance(given, types.Float) and slot.dtype != "float64":
+        raise TypingError(f"{slot.name} is given a float, so annotate it as one")
+    return context.cast(builder, value, given, getattr(types, slot.dtype))
+
+
+@intrinsic(prefer_literal=True)  # type: ignore[untyped-decorator]
+def _window(_: Any, memory: Any, start: Any, length: Any) -> Any:
+    type_ = array_type(memory.dtype, 1, memory.layout, False, getattr(length, "literal_value", 0))
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(memory)(context, builder, arguments[0])
+        data = cgutils.get_item_pointer(context, builder, memory, array, [arguments[1]])
+        return view(context, builder, type_, data, [arguments[2]], array.strides)
+
+    return type_(memory, types.int64, types.int64), generate
 
 
 def _data(call: tuple[Any, ...], index: int) -> Any:
@@ -148,37 +213,31 @@ def twins(layout: Layout) -> Bindings:
         def generate(*call: Any) -> None:
             _, builder, _, arguments = call
             words, free = _data(call, 0), _data(call, 3)
-            row = builder.gep(_data(call, 1), [builder.mul(arguments[2], _WORD(agent_type.words))])
-            _copy_words(builder, words, row, agent_type.words)
+            row = builder.gep(_data(call, 1), [builder.mul(arguments[2], WORD(agent_type.words))])
+            _copy_words(builder, words, row, layout)
             for slot in layout:
                 if slot.ndim and not slot.shared:
-                    size = _WORD(np.dtype(slot.dtype).itemsize)
+                    size = WORD(np.dtype(slot.dtype).itemsize)
                     for extent in _shape(builder, row, slot):
                         size = builder.mul(size, extent)
-                    address = _word(builder, words, slot.word)
-                    original = builder.inttoptr(builder.load(address), free.type)
+                    address = _address(builder, words, slot.word)
+                    original = builder.bitcast(builder.load(address), free.type)
                     cgutils.raw_memcpy(builder, free, original, size, 1)
-                    builder.store(builder.ptrtoint(free, _WORD), address)
-                    free = builder.gep(free, [builder.udiv(builder.add(size, _WORD(7)), _WORD(8))])
+                    builder.store(builder.bitcast(free, cgutils.voidptr_t), address)
+                    free = builder.gep(free, [builder.udiv(builder.add(size, WORD(7)), WORD(8))])
 
         return types.none(held, starts, types.int64, scratch), generate
 
     def take_up(_: Any, held: Any) -> Any:
         def generate(*call: Any) -> Any:
-            builder = call[1]
-            words = builder.bitcast(
-                cgutils.alloca_once(builder, ir.ArrayType(_WORD, agent_type.words)),
-                _WORD.as_pointer(),
-            )
-            _copy_words(builder, words, _data(call, 0), agent_type.words)
-            return words
+            return local_copy(call[1], agent_type, _data(call, 0))
 
         return agent_type(held), generate
 
     def put_down(_: Any, held: Any, agent: Any) -> Any:
         def generate(*call: Any) -> None:
             _, builder, _, arguments = call
-            _copy_words(builder, _data(call, 0), arguments[1], agent_type.words)
+            _copy_words(builder, _data(call, 0), arguments[1], layout)
 
         return types.none(held, agent), generate
 
@@ -186,6 +245,7 @@ def twins(layout: Layout) -> Bindings:
         plain.restart: intrinsic(restart),
         plain.take_up: intrinsic(take_up),
         plain.put_down: intrinsic(put_down),
+        instructions.window: _window,
         threads.claim: _claim,
         hints.rarely: _rarely,
         hints.prefetch: _prefetch,

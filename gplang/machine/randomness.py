@@ -58,6 +58,11 @@ def normal(rng: Stream) -> float:
     return math.sqrt(-2 * math.log(1 - uniform(rng))) * math.cos(math.tau * uniform(rng))
 
 
+def fill_normal(rng: Stream, numbers: NDArray[np.float64]) -> None:
+    for i in range(len(numbers)):
+        numbers[i] = normal(rng)
+
+
 def weighted(rng: Stream, running_totals: NDArray[np.float64]) -> int:
     """An index, as likely as its share of the last running total."""
     target = uniform(rng) * running_totals[-1]

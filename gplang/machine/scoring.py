@@ -17,7 +17,7 @@ from gplang.machine.sockets import describe, error_of, is_solved
 from gplang.machine.threads import claim
 
 STEPS, ENDING, DESCRIPTION = range(3)
-"""Columns of `Scores.details`. The description is the behaviour, then the world's measures."""
+"""Columns of `Scores.details`. The description is the behaviour, the measures and the curve."""
 
 _FUEL_PER_CASE = 100
 """Starting a case uses fuel too, so that many empty programs do not keep Ctrl-C waiting."""
@@ -41,6 +41,12 @@ class Scores(NamedTuple):
         with np.errstate(over="ignore"):
             means: Floats = self.errors.sum(axis=1) / self.errors.shape[1]
         return means
+
+    def curves(self, ages: int) -> Floats:
+        """By program and age, the mean over the cases. What is not finite is infinite."""
+        with np.errstate(all="ignore"):
+            means = self.details[:, :, self.details.shape[2] - ages :].mean(axis=1)
+        return np.where(np.isfinite(means), means, np.inf)
 
     def take(self, indices: Ints) -> "Scores":
         return Scores._make(array.take(indices, axis=0) for array in self)
@@ -77,7 +83,7 @@ def score(job: Job, desk: Desk, fuel: int) -> int:
     """Score pieces until none is left (FINISHED), or more fuel (PAUSED) or room is needed."""
     cursor = desk.cursor[0]
     while fuel > 0:
-        if cursor.case == cursor.last_case and not _claim_piece(job, desk):
+        if cursor.case == cursor.last_case and not claim_piece(job, desk):
             return Ending.FINISHED.value
         unit = Unit(genome_at(job.genomes, cursor.program), job.rules, desk.code)
         if not cursor.begun and not begin(unit):
@@ -91,13 +97,15 @@ def score(job: Job, desk: Desk, fuel: int) -> int:
         if ending == Ending.PAUSED or ending == Ending.CRAMPED:
             put_down(desk.held, agent)
             return ending.value
-        _record(job.scores, cursor.program, cursor.case, agent, ending)
+        judge(job.scores, cursor.program, cursor.case, agent, ending)
+        if job.scores.details.shape[2]:
+            detail(job.scores, cursor.program, cursor.case, agent, ending)
         cursor.case, cursor.running = cursor.case + 1, False
         fuel -= _FUEL_PER_CASE + len(desk.scratch) // 8
     return Ending.PAUSED.value
 
 
-def _claim_piece(job: Job, desk: Desk) -> bool:
+def claim_piece(job: Job, desk: Desk) -> bool:
     piece = claim(job.claimed, 1)
     if piece >= len(job.todo) * job.stretches:
         return False
@@ -113,12 +121,14 @@ def _claim_piece(job: Job, desk: Desk) -> bool:
     return True
 
 
-def _record(scores: Scores, program: int, case: int, agent: Agent, ending: Ending) -> None:
+def judge(scores: Scores, program: int, case: int, agent: Agent, ending: Ending) -> None:
     error = float(error_of(agent))
     counts = math.isfinite(error) and ending != Ending.OVERSIZED
     scores.errors[program, case] = error if counts else math.inf
     scores.solved[program, case] = counts and ending != Ending.STALLED and is_solved(agent)
-    if scores.details.shape[2]:
-        row = scores.details[program, case]
-        row[STEPS], row[ENDING] = agent.steps, ending.value
-        describe(agent, row[DESCRIPTION:])
+
+
+def detail(scores: Scores, program: int, case: int, agent: Agent, ending: Ending) -> None:
+    row = scores.details[program, case]
+    row[STEPS], row[ENDING] = agent.steps, ending.value
+    describe(agent, row[DESCRIPTION:])

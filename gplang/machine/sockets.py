@@ -12,6 +12,11 @@ def apply(agent: Agent, at: Any, memory: Floats) -> Outcome:
     raise NotImplementedError
 
 
+def apply_to_block(block: Any, at: Any, memory: Floats) -> bool:
+    """Run a primitive in every lane, and tell whether it is one that can be."""
+    raise NotImplementedError
+
+
 def situation(agent: Agent) -> object:
     """A value that comes back only if the agent is going round in a cycle."""
     raise NotImplementedError
@@ -26,5 +31,5 @@ def is_solved(agent: Agent) -> bool:
 
 
 def describe(agent: Agent, row: Floats) -> None:
-    """Fill a row with the agent's behaviour, then the world's measures."""
+    """Fill a row with the agent's behaviour, the world's measures, then its curve."""
     raise NotImplementedError

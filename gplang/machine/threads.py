@@ -16,9 +16,11 @@ def available_threads() -> int:
 
 
 def private(count: int, dtype: DTypeLike) -> NDArray[Any]:
-    """A zeroed array that shares no cache line with another thread's."""
-    padding = -(-_PADDING_BYTES // np.dtype(dtype).itemsize)
-    return np.zeros(count + 2 * padding, dtype)[padding:-padding]
+    """A zeroed array that starts a cache line, and shares none with another thread's."""
+    size = count * np.dtype(dtype).itemsize
+    room = np.zeros(size + 2 * _PADDING_BYTES, np.uint8)
+    start = -room.ctypes.data % _PADDING_BYTES
+    return room[start : start + size].view(dtype)
 
 
 def claim(counter: NDArray[np.int64], count: int) -> int:

@@ -17,14 +17,24 @@ from gplang.machine.scene import Pose, Scene
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+RESERVED = frozenset({*SPECIAL_FORMS, "true", "false", *(p.name for p in CORE)})
+"""The names that no world can declare."""
+
 
 class Options(BaseModel):
     """A world's options are a model derived from this one."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True, serialize_by_alias=True
+    )
 
     seed: int = Field(0, ge=0, lt=2**63, description="Decides which cases are generated.")
     cases: int = Field(1, ge=1, le=limits.CASES, description="How many cases are generated.")
+    """A world may give it an alias, such as `teachers`."""
+
+    @classmethod
+    def names(cls) -> list[str]:
+        return [field.alias or name for name, field in cls.model_fields.items()]
 
 
 class World(Generic[A]):
@@ -43,21 +53,25 @@ class World(Generic[A]):
         *,
         about: str = "",
         once: bool = False,
+        lockstep: bool = False,
         settings: Path | None = None,
         compiled: bool = True,
         bounds_checks: bool = True,
     ) -> None:
         """
         once: a case ends with the program, which otherwise runs again and again.
+        lockstep: programs are expressions and no case ends early, so many can run side by side.
         settings: a TOML file with the search that suits this world.
         compiled: false for a world that needs more Python than Numba has.
         bounds_checks: false to trust every index and divisor, once the world is tested.
         """
         self.name, self.agent, self.options = name, agent, options
-        self.about, self.once, self.settings = about, once, settings
+        self.about, self.once, self.lockstep, self.settings = about, once, lockstep, settings
         self.compiled, self.bounds_checks = compiled, bounds_checks
         self.hooks: dict[str, Callable[..., Any]] = {}
         self.measures: dict[str, Callable[[A], float]] = {}
+        self.plots: list[tuple[str, str]] = []
+        self._yardsticks: dict[str, Callable[..., Any]] = {}
         self._constants: dict[str, float] = {}
         self._declarations: list[Callable[[Options], Iterable[Primitive]]] = []
 
@@ -111,6 +125,19 @@ class World(Generic[A]):
         self.measures[function.__name__] = function
         return function
 
+    def curve(self, function: F) -> F:
+        """Fills the vector `out` with a case's error at each age, for selection and for drawing."""
+        return self._hook("curve", function)
+
+    def yardstick(self, name: str) -> Callable[[F], F]:
+        """A reporter that programs cannot name. As a whole program, it is drawn beside theirs."""
+
+        def register(function: F) -> F:
+            self._yardsticks[name] = function
+            return function
+
+        return register
+
     def behaviour(self, function: F) -> F:
         """A tuple of numbers that says what the agent did. Whole numbers tell niches apart."""
         return self._hook("behaviour", function)
@@ -135,6 +162,10 @@ class World(Generic[A]):
         """From the options and a file, the cases in that file."""
         return self._hook("reader", function)
 
+    def adapter(self, function: F) -> F:
+        """From the options and the first file, options that it decides, such as a table's columns."""
+        return self._hook("adapter", function)
+
     def companions(self, function: Callable[[Path], Iterable[Path]]) -> Callable[..., Any]:
         """The files beside a file that the reader also opens, which a run must keep too."""
         return self._hook("companions", function)
@@ -148,6 +179,10 @@ class World(Generic[A]):
     def pose(self, function: Callable[[A], Pose]) -> Callable[[A], Pose]:
         """Where the agent is in the scene."""
         return self._hook("pose", function)
+
+    def plot(self, across: str, up: str) -> None:
+        """Have the report plot one measure against another, with a dot for each case."""
+        self.plots.append((across, up))
 
     # What the rest of gplang asks
 
@@ -163,7 +198,7 @@ class World(Generic[A]):
     def primitives(self, options: Options) -> list[Primitive]:
         """The world's own primitives."""
         primitives = [p for declaration in self._declarations for p in declaration(options)]
-        taken = {*SPECIAL_FORMS, "true", "false", *(p.name for p in CORE)}
+        taken = set(RESERVED)
         for name in (*(p.name for p in primitives), *self._constants):
             if name in taken:
                 raise GplangError(f"the {self.name} world cannot declare {name}: the name is taken")
@@ -175,6 +210,14 @@ class World(Generic[A]):
         if "after_pass" not in self.hooks:
             return None
         return declare(self.hooks["after_pass"], takes_agent=True, options=options, takes_step=True)
+
+    def yardsticks(self, options: Options) -> list[Primitive]:
+        named = self._yardsticks.items()
+        return [declare(f, name, takes_agent=True, options=options) for name, f in named]
+
+    def ages(self, options: Options) -> int:
+        curve = self.hooks.get("curve")
+        return declare(curve, takes_agent=True, options=options).result.length if curve else 0
 
     def vocabulary(self, options: Options) -> Vocabulary:
         closing = self.closing_step(options)

@@ -42,7 +42,7 @@ def environments(
         values |= {plain_key(key): value for key, value in (change.options or {}).items()}
         layer = {key: given._replace(value=value) for key, value in values.items()}
         switch = Switch(world, validated(world.options, layer, f"{world.name} option"))
-        if switch.vocabulary != first.switch.vocabulary:
-            raise given.blame(f"the change {when} alters the primitives that programs are made of")
+        if (switch.vocabulary, switch.ages) != (first.switch.vocabulary, first.switch.ages):
+            raise given.blame(f"the change {when} alters the primitives, or the number of ages")
         now = Environment(change.generation, switch, now.on if change.on is None else change.on)
         yield now

@@ -121,4 +121,4 @@ def _fields_at(model: Any, path: Iterable[str]) -> Iterable[str]:
         if not name.isdecimal():
             annotation = model.model_fields[name].annotation
             model = (get_args(annotation) or [annotation])[0]
-    return list(model.model_fields)
+    return [field.alias or name for name, field in model.model_fields.items()]

@@ -48,7 +48,7 @@ def options_for(world: World[Any], header: Layer) -> Layer:
     options = within(header, "options")
     if str(header.get("world", DEFAULT_WORLD).value).casefold() == world.name:
         return options
-    return {key: given for key, given in options.items() if key in world.options.model_fields}
+    return {key: given for key, given in options.items() if key in world.options.names()}
 
 
 def switch_of(document: Document, world_name: str | None, overrides: Layer) -> Switch:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple, get_type_hints
 
-from gplang.language.tree import Program
+from gplang.language.tree import Node, Program, primitive_symbol
 from gplang.machine.agent import Cases
 from gplang.machine.codec import Codec
 from gplang.machine.genome import together
@@ -25,6 +25,8 @@ class CaseResult(NamedTuple):
 class Result(NamedTuple):
     error: float
     cases: Sequence[CaseResult]
+    curve: Sequence[float] = ()
+    """The mean error at each age, in a world that has ages."""
 
     @property
     def fitness(self) -> float:
@@ -64,8 +66,13 @@ def assess(machine: Machine, program: Program, cases: Cases) -> Result:
     }
     results = []
     for case, error, solved, row in zip(cases.all, *(a[0].tolist() for a in scores), strict=True):
-        values = row[DESCRIPTION + switch.behaviour_size :]
+        values = row[DESCRIPTION + switch.behaviour_size :][: len(kinds)]
         measures = {name: kinds[name](value) for name, value in zip(kinds, values, strict=True)}
         ending = Ending(int(row[ENDING]))
         results.append(CaseResult(case.name, error, solved, int(row[STEPS]), ending, measures))
-    return Result(float(scores.mean_errors()[0]), results)
+    return Result(float(scores.mean_errors()[0]), results, scores.curves(switch.ages)[0].tolist())
+
+
+def yardstick_curves(machine: Machine, cases: Cases) -> dict[str, Sequence[float]]:
+    programs = {p.name: Program(Node(primitive_symbol(p))) for p in machine.switch.yardsticks}
+    return {name: assess(machine, program, cases).curve for name, program in programs.items()}

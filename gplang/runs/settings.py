@@ -87,7 +87,7 @@ def set_up(*layers: Layer) -> Setup:
     merged.pop("preset", None)
     merged["world"] = Given(world.name, "--world")
 
-    others = [*world.options.model_fields, *Operators.model_fields, "preset", "from"]
+    others = [*world.options.names(), *Operators.model_fields, "preset", "from"]
     settings = validated(Settings, merged, "setting", others)
     options = {"seed": merged["seed"]} | within(merged, "options")
     switch = Switch(world, validated(world.options, options, f"{world.name} option"))
@@ -118,7 +118,7 @@ def _full_key(key: str, options: Any) -> str:
     """A world's option and an operator can be named without their tables."""
     if key in Settings.model_fields:
         return key
-    if key in options.model_fields:
+    if key in options.names():
         return f"options.{key}"
     return f"operators.{key}" if key in Operators.model_fields else key
 

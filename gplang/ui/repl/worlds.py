@@ -19,8 +19,8 @@ _ROWS_BESIDES_PICTURE, _TRAIL = 3, 5000
 
 
 def _setting_names(session: Session) -> list[str]:
-    models = session.switch.world.options, Operators, Settings
-    return [f"{name}=" for model in models for name in model.model_fields if name != "seeds"]
+    names = *session.switch.world.options.names(), *Operators.model_fields, *Settings.model_fields
+    return [f"{name}=" for name in names if name != "seeds"]
 
 
 def describe(session: Session) -> None:
@@ -93,7 +93,7 @@ def apply(session: Session, layer: Layer) -> Operators:
     """Change options and settings, and give the rates. A run goes on only if just those changed."""
     world = session.switch.world
     layer = {key.removeprefix("options."): given for key, given in layer.items()}
-    options = {key: given for key, given in layer.items() if key in world.options.model_fields}
+    options = {key: given for key, given in layer.items() if key in world.options.names()}
     settings = {key: given for key, given in layer.items() if key not in options}
     settings |= {"seed": layer["seed"]} if "seed" in layer else {}
     switch = Switch(world, validated(world.options, world_layer(session) | options, "option"))

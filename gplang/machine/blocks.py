@@ -1,0 +1,112 @@
+"""One thread's share of scoring expressions on a block of cases at a time.
+
+The code and the primitives are the interpreter's. Each instruction is applied to every lane before
+the next, so this serves only programs that never branch; it leaves the others to the interpreter.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gplang.machine.agent import restart, take_up
+from gplang.machine.genome import Floats, genome_at
+from gplang.machine.instructions import Code, Ending, Op, new_code
+from gplang.machine.lanes import LANES, each_lane, in_lane
+from gplang.machine.lowering import Unit, begin, lower
+from gplang.machine.scoring import Desk, Job, Scores, claim_piece, detail, judge
+from gplang.machine.sockets import apply_to_block
+from gplang.machine.threads import private
+
+_SLOTS = 8192
+_FUEL_PER_INSTRUCTION = 4
+
+
+class Lanes(NamedTuple):
+    memory: Floats
+    """By slot and lane."""
+    left_over: NDArray[np.bool_]
+    """By program, whether it is left to the interpreter."""
+
+
+def block_code(trees: int) -> Code:
+    """Its memory is NaN but for the constants of the program that is being lowered."""
+    code = new_code(trees, _SLOTS)
+    code.memory.fill(math.nan)
+    return code
+
+
+def lane_memory() -> Floats:
+    return private(_SLOTS * LANES, np.float64).reshape(_SLOTS, LANES)
+
+
+def score_blocks(job: Job, desk: Desk, fuel: int, lanes: Lanes) -> int:
+    """As `scoring.score`. The job's cases are blocks."""
+    cursor = desk.cursor[0]
+    while fuel > 0:
+        if cursor.case == cursor.last_case and not claim_piece(job, desk):
+            return Ending.FINISHED.value
+        unit = Unit(genome_at(job.genomes, cursor.program), job.rules, desk.code)
+        fits = cursor.begun or _lower_all(unit)
+        if not cursor.begun:
+            _spread_constants(unit.code, lanes.memory)
+        restart(desk.held, job.starts, cursor.case, desk.scratch)
+        block = take_up(desk.held)
+        if fits and _run(unit.code, block, lanes.memory):
+            first = cursor.case * LANES
+            count = min(LANES, job.scores.errors.shape[1] - first)
+            ending = Ending.FINISHED if job.rules.once else Ending.OUT_OF_STEPS
+            each_lane(_judge, count, (job.scores, cursor.program, first, block, ending))
+            for lane in range(count if job.scores.details.shape[2] else 0):
+                detail(job.scores, cursor.program, first + lane, in_lane(block, lane), ending)
+            cursor.case, cursor.begun = cursor.case + 1, True
+        else:
+            lanes.left_over[cursor.program], cursor.case = True, cursor.last_case
+        fuel -= _FUEL_PER_INSTRUCTION * unit.code.registers[0].instructions * (1 + block.steps)
+    return Ending.PAUSED.value
+
+
+def _lower_all(unit: Unit) -> bool:
+    """Whether the whole program is one straight line of instructions, with room to run."""
+    code, pc = unit.code, 0
+    if not begin(unit):
+        return False
+    while lower(unit, pc) and code.yes[pc] == code.no[pc]:
+        if code.instructions[pc].op == Op.PASS or code.instructions[pc].op == Op.FINISH:
+            return True
+        pc = int(code.yes[pc])
+    return False
+
+
+def _spread_constants(code: Code, memory: Floats) -> None:
+    for slot in range(min(code.registers[0].slots, _SLOTS)):
+        constant, code.memory[slot] = code.memory[slot], math.nan
+        if constant == constant:
+            for lane in range(LANES):
+                memory[slot, lane] = constant
+
+
+def _run(code: Code, block: Any, memory: Floats) -> bool:
+    """Whether every instruction could be applied to a block."""
+    pc = np.uint32(0)
+    while code.instructions[pc].op != Op.FINISH:
+        at, pc = code.instructions[pc], code.yes[pc]
+        if at.op == Op.COPY:
+            for i in range(at.operand):
+                each_lane(_copy, LANES, (memory[at.args + i], memory[at.out + i]))
+        elif at.op == Op.PASS:
+            if block.steps >= block.limit:
+                break
+        elif not apply_to_block(block, at, memory):
+            return False
+    return True
+
+
+def _copy(lane: int, source: Floats, target: Floats) -> None:
+    target[lane] = source[lane]
+
+
+def _judge(lane: int, scores: Scores, program: int, first: int, block: Any, ending: Ending) -> None:
+    # An index that could be negative would keep the stores from being vectorised.
+    judge(scores, program, max(0, first) + lane, in_lane(block, lane), ending)

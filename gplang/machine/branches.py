@@ -1,0 +1,87 @@
+"""The only generated code: the text of the functions through which the machine reaches a world."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from gplang.language.primitives import Primitive
+from gplang.language.types import ANY_VECTOR, BOOL, COMMAND, Type
+
+_ANY_LENGTH = "at.operand"
+
+
+def apply(primitives: Mapping[int, Primitive], lengths: Sequence[int]) -> Iterator[str]:
+    """`primitives` are by op. Those for any vector get a branch for each of the world's lengths."""
+    yield "def apply(agent, at, memory):"
+    yield "    op = at.op"
+    for op, primitive in primitives.items():
+        variants = list(_variants(op, primitive, lengths))
+        for test, length in variants + [(f"op == {op}", _ANY_LENGTH)] * primitive.is_generic:
+            yield f"    if {test}:"
+            yield from _indented(_branch(primitive, _call(op, primitive, length)), 2)
+    yield "    return Outcome.NOT_PRIMITIVE"
+
+
+def apply_to_block(primitives: Mapping[int, Primitive], lengths: Sequence[int]) -> Iterator[str]:
+    """The same calls, in a loop over lanes. A condition has none, as lanes cannot part ways."""
+    lines = ["def apply_to_block(block, at, memory):", "    op = at.op"]
+    lines += ["    places = Places(at.args, at.out, at.operand)"]
+    for op, primitive in primitives.items():
+        if primitive.result == BOOL:
+            continue
+        for test, length in _variants(op, primitive, lengths):
+            yield f"def lane_{op}_{length}(lane, block, at, lanes):"
+            yield "    agent, memory = in_lane(block, lane), memory_of(lanes, lane)"
+            yield f"    {_call(op, primitive, length)}"
+            loop = f"each_lane(lane_{op}_{length}, LANES, (block, places, memory))"
+            steps = ["block.steps += 1"] * primitive.takes_step
+            lines += [f"    if {test}:", *_indented([*steps, loop, "return True"], 2)]
+    yield from (*lines, "    return False")
+
+
+def describe(traits: int, measures: int, has_curve: bool) -> Iterator[str]:
+    yield "def describe(agent, row):"
+    yield from ["    traits = behaviour(agent)"] * bool(traits)
+    values = [f"traits[{i}]" for i in range(traits)]
+    values += [f"measure_{i}(agent)" for i in range(measures)]
+    yield from (f"    row[{column}] = {value}" for column, value in enumerate(values))
+    yield from [f"    curve(agent, row[{len(values)}:])"] * has_curve
+    yield "    return"
+
+
+def _variants(op: int, primitive: Primitive, lengths: Sequence[int]) -> Iterable[tuple[str, str]]:
+    """The test for each, and the length of its vectors."""
+    if not primitive.is_generic:
+        return [(f"op == {op}", "")]
+    return ((f"op == {op} and at.operand == {length}", str(length)) for length in lengths)
+
+
+def _branch(primitive: Primitive, call: str) -> list[str]:
+    if primitive.result == BOOL:
+        return [f"if {call}:", "    return Outcome.YES", "return Outcome.NO"]
+    if primitive.result == COMMAND:
+        return [*["agent.steps += 1"] * primitive.takes_step, call, "return Outcome.ACTED"]
+    return [call, "return Outcome.YES"]
+
+
+def _call(op: int, primitive: Primitive, length: str) -> str:
+    """With its arguments from memory, and any number or vector that it gives put there."""
+
+    def width(type_: Type) -> str:
+        return length if type_ == ANY_VECTOR else str(type_.width)
+
+    def read(start: str, type_: Type) -> str:
+        if type_.name == "vector":
+            return f"window(memory, {start}, {width(type_)})"
+        return f"memory[{start}] != 0" if type_ == BOOL else f"memory[{start}]"
+
+    arguments = ["agent"] * primitive.takes_agent
+    arguments += ["int(at.operand)"] * (primitive.operand is not None)
+    start, result = "at.args", primitive.result
+    for parameter in primitive.parameters:
+        arguments.append(read(start, parameter))
+        start += f" + {width(parameter)}"
+    arguments += [read("at.out", result)] * (result.name == "vector")
+    return "memory[at.out] = " * (result.name == "number") + f"op_{op}({', '.join(arguments)})"
+
+
+def _indented(lines: Iterable[str], levels: int) -> Iterator[str]:
+    return ("    " * levels + line for line in lines)

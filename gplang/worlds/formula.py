@@ -1,0 +1,159 @@
+"""Fitting a formula to a table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Final, Literal
+
+import numpy as np
+from pydantic import Field, field_validator
+
+from gplang.language import limits
+from gplang.language.errors import GplangError, suggestion
+from gplang.language.primitives import Operand, Vector
+from gplang.machine import world
+from gplang.machine.agent import Agent, Case
+from gplang.worlds.tables import Table
+
+_ROUNDING = 1e-10
+"""A miss is no miss if it is this small, beside the row's target and a typical one."""
+_EXAMPLES = {"paper": (1, 2, 0), "quartic": (1, 1, 1, 1, 0), "sextic": (1, 0, -2, 0, 1, 0, 0)}
+
+
+class Options(world.Options):
+    cases: int = Field(
+        100, ge=1, le=limits.CASES, description="Without a table, how many rows are generated."
+    )
+    example: Literal["paper", "quartic", "sextic"] = Field(
+        "paper", description="What they are of: 2x + x², x⁴ + x³ + x² + x, or x⁶ − 2x⁴ + x²."
+    )
+    target: str | None = Field(
+        None, coerce_numbers_to_str=True, description="The column to fit; by default the last."
+    )
+    columns: str | None = Field(
+        None,
+        coerce_numbers_to_str=True,
+        description="Those that a program may use, as a,b,c; by default all the others.",
+    )
+
+    @field_validator("columns", mode="before")
+    @classmethod
+    def _listed(cls, value: object) -> object:
+        return ",".join(map(str, value)) if isinstance(value, list) else value
+
+    @property
+    def inputs(self) -> list[str]:
+        names = (" ".join(name.split()) for name in (self.columns or "x").split(","))
+        return list(dict.fromkeys(filter(None, names)))
+
+
+@dataclass(kw_only=True, eq=False)
+class Row(Agent):
+    inputs: Final[Vector]
+    target: float
+    tolerance: float
+    value: float = 0.0
+
+
+formula = world.World(
+    "formula",
+    Row,
+    Options,
+    about="A formula for one column of a table, in terms of the others. The program is a number. "
+    "Each row is a case, whose error is the square of the miss, and 0 if that is only rounding.",
+    once=True,
+    lockstep=True,
+    settings=Path(__file__).with_suffix(".toml"),
+    bounds_checks=False,
+)
+
+
+@formula.generator
+def generate(options: Options, seed: int) -> Row:
+    if len(options.inputs) != 1 or options.target:
+        raise GplangError("this formula is for a table; give that with --on")
+    x = seed / 2**52 - 1
+    y = float(np.polyval(_EXAMPLES[options.example], x))
+    return Row(limit=1, inputs=np.array([x]), target=y, tolerance=_ROUNDING * (abs(y) + 1))
+
+
+@formula.adapter
+def adapt(options: Options, path: Path) -> dict[str, str]:
+    table = Table(path)
+    names = list(filter(None, table.names))
+    chosen = [table.names[_index(table, n)] for n in options.inputs] if options.columns else []
+    others = [name for name in names if name not in chosen] or names
+    target = table.names[_index(table, options.target or others[-1])]
+    inputs = options.inputs if options.columns else [name for name in names if name != target]
+    return {"target": target, "columns": ",".join(inputs)}
+
+
+@formula.reader
+def read(options: Options, path: Path) -> Iterator[Case]:
+    table = Table(path)
+    *inputs, target = (_index(table, name) for name in (*options.inputs, options.target or ""))
+    if target in inputs:
+        raise GplangError(f"{path}: {options.target} is the target, so it cannot be in columns too")
+    lines, numbers = table.numbers([*inputs, target])
+    sizes = abs(numbers[:, -1])
+    tolerances, name = _ROUNDING * (sizes + np.median(sizes)), path.name
+    rows = zip(lines, numbers[:, :-1], numbers[:, -1].tolist(), tolerances.tolist(), strict=True)
+    for line, values, y, tolerance in rows:
+        yield Case(f"{name}:{line}", Row(limit=1, inputs=values, target=y, tolerance=tolerance))
+
+
+def _index(table: Table, name: str) -> int:
+    """A name ignores letter case, unless that is ambiguous."""
+    fold = str if name in table.names else str.casefold
+    found = [i for i, each in enumerate(table.names) if each and fold(each) == fold(name)]
+    if len(found) > 1:
+        raise GplangError(f"{table.path}: more than one column is named {name}; rename one")
+    if not found:
+        names = ", ".join(filter(None, table.names[:20]))
+        hint = suggestion(name, table.names) or f"; there are {names}"
+        raise GplangError(f"{table.path}: there is no column {name}{hint}")
+    return found[0]
+
+
+def _names(options: Options) -> Sequence[str]:
+    taken = {name.casefold() for name in world.RESERVED}
+    return [f"{name}-column" if name.casefold() in taken else name for name in options.inputs]
+
+
+@formula.reporter(_names)
+def column(row: Row, index: Operand) -> float:
+    """This row's number in the column of that name."""
+    return float(row.inputs[index])
+
+
+@formula.after_pass
+def predict(row: Row, value: float) -> None:
+    row.value = value
+
+
+@formula.error
+def error(row: Row) -> float:
+    miss = row.value - row.target
+    return 0.0 if abs(miss) <= row.tolerance else miss * miss
+
+
+@formula.measure
+def actual(row: Row) -> float:
+    """The target's value."""
+    return row.target
+
+
+@formula.measure
+def predicted(row: Row) -> float:
+    """The program's value."""
+    return row.value
+
+
+@formula.behaviour
+def behaviour(row: Row) -> tuple[float, float]:
+    """In tenths: how often it is too high, and how far off it is for the target's size."""
+    miss = row.value - row.target
+    return 10.0 * (miss > 0), 10 * abs(miss) / (abs(miss) + abs(row.target) + 1e-300)
+
+
+formula.plot("actual", "predicted")
