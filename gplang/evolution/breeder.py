@@ -1,17 +1,23 @@
 """Makes generations, on threads."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from gplang.evolution.breeding import Brood, Ramp, breed
-from gplang.evolution.grammar import body_sort, build_grammar
+from gplang.evolution.functions import blank_functions
+from gplang.evolution.grammar import at_depth, build_grammar, root_sorts
 from gplang.evolution.growing import new_bench
 from gplang.evolution.ingredients import ingredients
-from gplang.evolution.selection import LEXICASE_POOL, Ballot, Selection, by_tournament
+from gplang.evolution.retouching import chances_of, retouch
+from gplang.evolution.seeds import aligned
+from gplang.evolution.selection import LEXICASE_POOL, Ballot, Pairing, by_tournament
 from gplang.evolution.settings import Operators, SearchSettings
+from gplang.evolution.siblings import breed_siblings
 from gplang.evolution.workshop import Workshop, running_rates, variation_of
+from gplang.language.errors import GplangError
 from gplang.language.tree import Program
 from gplang.machine.codec import Codec
 from gplang.machine.genome import Genome, Genomes, Ints, together
@@ -34,11 +40,15 @@ class Breeder:
     def __init__(
         self, switch: Switch, settings: SearchSettings, seeds: Sequence[Program], crew: Crew
     ) -> None:
-        """The seeds must all have the same definitions; see `seeds.aligned`."""
-        chosen = ingredients(switch.vocabulary, settings, seeds)
-        definitions = seeds[0].definitions if seeds else ()
+        seeds = aligned(seeds, settings)
+        given = seeds[0].definitions if seeds else ()
+        definitions = (*given, *blank_functions(switch.vocabulary, settings, given))
+        added = definitions[len(given) :]
+        seeds = aligned([replace(s, definitions=s.definitions + added) for s in seeds], settings)
+        chosen = ingredients(switch.vocabulary, settings, seeds, definitions)
         self.codec = Codec(switch, definitions, (ingredient.symbol for ingredient in chosen))
         self._settings, self._crew = settings, crew
+        self._chances = chances_of(settings, self.codec, chosen)
         grammar = build_grammar(self.codec, chosen, settings)
         variation = variation_of(settings, self.codec)
         self._shops = [
@@ -49,20 +59,39 @@ class Breeder:
         self._arenas = [self._arena(0), self._arena(0)]
         self.seeds = together([self.codec.encode(seed) for seed in seeds] or [self._arena(0)])
         self._seed_count = len(seeds)
-        body_start = sum(1 for definition in definitions for _ in definition.body.walk())
-        sort = body_sort(grammar, self.codec)
-        self._ramp = Ramp(sort, *settings.first_depth, float(settings.full_trees), body_start)
+        start = sum(1 for definition in given for _ in definition.body.walk())
+        sorts = root_sorts(grammar, self.codec)[len(given) :]
+        fewest = sum(at_depth(grammar.least, sort, settings.max_depth) for sort in sorts)
+        if not seeds and fewest > settings.max_size:
+            raise GplangError("functions: max_size, max_depth or primitives leave no room for them")
+        depths, spare = settings.first_depth, settings.max_size - start - fewest
+        self._ramp = Ramp(np.array(sorts), spare, *depths, float(settings.full_trees), start)
 
     def found(self, seed: int, *, with_seeds: bool) -> Brood:
         """A generation of random programs, perhaps after the seed programs."""
         nobody, kept = by_tournament(np.zeros(0), 0), np.arange(self._seed_count * with_seeds)
-        return self.breed(seed, self.seeds, nobody, kept, inherit=False)
+        return self._brood(seed, self.seeds, Pairing.of(nobody), kept, False)
 
     def breed(
-        self, seed: int, parents: Genomes, selection: Selection, kept: Ints, *, inherit: bool
+        self, seed: int, parents: Genomes, pairing: Pairing, kept: Ints, *, inherit: bool
     ) -> Brood:
         """The next generation. Only if it meets its parents' cases may it inherit their scores."""
-        count, cases = self._settings.population, len(selection.errors)
+        brood = self._brood(seed, parents, pairing, kept, inherit)
+        if self._chances:
+            retouch(brood, self._shops[0], self._chances)
+        return brood
+
+    def set_rates(self, operators: Operators) -> None:
+        self._shops[0].variation.running_rates[:] = running_rates(operators)  # all shops share it
+
+    def accept(self) -> None:
+        """Keep the latest brood, and let the next overwrite the one before it."""
+        self._arenas.reverse()
+
+    def _brood(
+        self, seed: int, parents: Genomes, pairing: Pairing, kept: Ints, inherit: bool
+    ) -> Brood:
+        count, cases = self._settings.population, len(pairing.mates.errors)
         if not self._ballots or len(self._ballots[0].cases) < cases:
             self._ballots = [
                 Ballot(private(LEXICASE_POOL, np.int64), private(cases, np.int64))
@@ -88,21 +117,17 @@ class Breeder:
                 inherit,
                 *counters,
             )
-            shift = partial(self._shift, brood, selection)
-            self._crew.run(shift, 1 + count // _CHILDREN_PER_THREAD)
+            if self._settings.siblings and len(pairing.mates.ranks):
+                breed_siblings(brood, self._shops[0], pairing, self._ballots[0])
+            else:
+                shift = partial(self._shift, brood, pairing)
+                self._crew.run(shift, 1 + count // _CHILDREN_PER_THREAD)
             needed = int(brood.claimed_nodes[0])
             if needed <= len(children.nodes):
                 return brood
 
-    def set_rates(self, operators: Operators) -> None:
-        self._shops[0].variation.running_rates[:] = running_rates(operators)  # all shops share it
-
-    def accept(self) -> None:
-        """Keep the latest brood, and let the next overwrite the one before it."""
-        self._arenas.reverse()
-
-    def _shift(self, brood: Brood, selection: Selection, thread: int) -> bool:
-        return breed(brood, self._shops[thread], selection, self._ballots[thread], self._ramp)
+    def _shift(self, brood: Brood, pairing: Pairing, thread: int) -> bool:
+        return breed(brood, self._shops[thread], pairing, self._ballots[thread], self._ramp)
 
     def _arena(self, nodes: int) -> Genome:
         return Genome(np.empty(nodes, np.int64), np.empty(nodes * self.codec.has_numbers))

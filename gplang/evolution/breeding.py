@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gplang.evolution.grammar import at_depth
 from gplang.evolution.growing import Room, grow, seal
 from gplang.evolution.operators import propose
-from gplang.evolution.selection import Ballot, Selection, select
+from gplang.evolution.selection import Ballot, Pairing, first_parent, select
 from gplang.evolution.splicing import (
     Edit,
     changes_nothing,
@@ -52,18 +52,21 @@ class Brood(NamedTuple):
 
 
 class Ramp(NamedTuple):
-    """How generation 0 is grown: each body to a depth in a range, some full and some not."""
+    """How generation 0 is grown: each tree to a depth in a range, some full and some not."""
 
-    sort: int
+    sorts: Ints
+    """Of the functions that evolve, and the body."""
+    spare: int
+    """The nodes left once each of them has its fewest."""
     shallowest: int
     deepest: int
     full_trees: float
-    body_start: int
-    """The nodes before the body in the first parent, whose definitions every child gets."""
+    start: int
+    """The nodes before them in the first parent, whose own definitions every child gets."""
 
 
 @compiled
-def breed(brood: Brood, shop: Workshop, selection: Selection, ballot: Ballot, ramp: Ramp) -> bool:
+def breed(brood: Brood, shop: Workshop, pairing: Pairing, ballot: Ballot, ramp: Ramp) -> bool:
     """Make some children, and tell whether all are made. With none to select from, grow them."""
     for _ in range(_BATCHES_PER_SHIFT):
         first = claim(brood.claimed_children, _BATCH)
@@ -71,51 +74,58 @@ def breed(brood: Brood, shop: Workshop, selection: Selection, ballot: Ballot, ra
         # Parents are chosen first, so that each child's are fetched while the last is made.
         for child in range(first, end):
             branch(shop.bench.rng, brood.seed, 2 * child)
-            _choose_parents(brood, shop, selection, ballot, child)
+            _choose_parents(brood, shop, pairing, ballot, child)
         for child in range(first, end):
             branch(shop.bench.rng, brood.seed, 2 * child + 1)
             fetch_ahead(brood.parents, brood.origins[min(child + 1, end - 1)])
             fetch_ahead(brood.parents, brood.mates[min(child + 1, end - 1)])
             parent = genome_at(brood.parents, brood.origins[child])
             if brood.operators[child] == _GROWN:
-                edit = _new_body(shop, ramp, parent)
+                edit = _new_trees(shop, ramp, parent)
             else:
                 mate = genome_at(brood.parents, brood.mates[child])
                 edit = _vary(shop, brood.operators[child], parent, mate)
-            _deliver(brood, child, parent, edit)
+            deliver(brood, child, parent, edit)
         if end == len(brood.origins):
             return True
     return False
 
 
 def _choose_parents(
-    brood: Brood, shop: Workshop, selection: Selection, ballot: Ballot, child: int
+    brood: Brood, shop: Workshop, pairing: Pairing, ballot: Ballot, child: int
 ) -> None:
     operator, origin = _GROWN, 0
     if child < len(brood.kept):
         operator, origin = Operator.CLONING.value, brood.kept[child]
-    elif len(selection.ranks):
+    elif len(pairing.mates.ranks):
         operator = weighted(shop.bench.rng, shop.variation.running_rates)
-        origin = select(shop.bench.rng, selection, ballot)
+        origin = first_parent(shop.bench.rng, pairing, ballot, child - len(brood.kept))
     brood.operators[child], brood.origins[child], brood.mates[child] = operator, origin, origin
     if operator == Operator.CROSSOVER:
-        brood.mates[child] = select(shop.bench.rng, selection, ballot)
+        brood.mates[child] = select(shop.bench.rng, pairing.mates, ballot, child + 1)
 
 
-def _new_body(shop: Workshop, ramp: Ramp, parent: Genome) -> Edit:
-    rng, nodes = shop.bench.rng, shop.variation.max_size - ramp.body_start
-    deepest = ramp.shallowest + below(rng, ramp.deepest - ramp.shallowest + 1)
-    bushy_until = deepest if uniform(rng) < ramp.full_trees else ramp.shallowest
-    deepest = min(deepest, shop.variation.max_depth)
-    while (
-        at_depth(shop.grammar.least, ramp.sort, deepest) > nodes
-        and deepest < shop.variation.max_depth
-    ):
-        deepest += 1
-    shop.bench.length[0] = 0
-    if not grow(shop.bench, shop.grammar, ramp.sort, Room(0, bushy_until, deepest, nodes)):
+def _new_trees(shop: Workshop, ramp: Ramp, parent: Genome) -> Edit:
+    if ramp.spare < 0:
         return no_edit(parent)  # the seeds' definitions leave room for no other body
-    return Edit(ramp.body_start, ramp.body_start, len(parent.nodes), seal(shop.bench), 0)
+    bench, least, max_depth, spare = (
+        shop.bench,
+        shop.grammar.least,
+        shop.variation.max_depth,
+        ramp.spare,
+    )
+    bench.length[0] = 0
+    for tree, sort in enumerate(ramp.sorts):
+        fewest, before = at_depth(least, sort, max_depth), bench.length[0]
+        nodes = fewest + spare // (len(ramp.sorts) - tree)
+        deepest = ramp.shallowest + below(bench.rng, ramp.deepest - ramp.shallowest + 1)
+        bushy_until = deepest if uniform(bench.rng) < ramp.full_trees else ramp.shallowest
+        deepest = min(deepest, max_depth)
+        while at_depth(least, sort, deepest) > nodes:
+            deepest += 1
+        grow(bench, shop.grammar, sort, Room(0, bushy_until, deepest, nodes))
+        spare -= bench.length[0] - before - fewest
+    return Edit(ramp.start, ramp.start, len(parent.nodes), seal(bench), 0)
 
 
 def _vary(shop: Workshop, operator: int, parent: Genome, mate: Genome) -> Edit:
@@ -128,7 +138,7 @@ def _vary(shop: Workshop, operator: int, parent: Genome, mate: Genome) -> Edit:
     return no_edit(parent)
 
 
-def _deliver(brood: Brood, child: int, parent: Genome, edit: Edit) -> None:
+def deliver(brood: Brood, child: int, parent: Genome, edit: Edit) -> None:
     children, size = brood.children, size_after(parent, edit)
     start = claim(brood.claimed_nodes, size)
     children.starts[child], children.sizes[child] = start, size

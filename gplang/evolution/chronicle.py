@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gplang.evolution.census import Census, Surveyor
 from gplang.evolution.front import Front
 from gplang.evolution.population import Population
 from gplang.evolution.settings import SearchSettings
@@ -14,7 +15,7 @@ from gplang.evolution.snapshot import Shelf, Snapshot
 from gplang.language.tree import Program
 from gplang.machine.agent import Cases
 from gplang.machine.codec import Codec
-from gplang.machine.genome import Floats, genome_at
+from gplang.machine.genome import Floats, Genomes, genome_at, joined
 from gplang.machine.randomness import derive
 
 
@@ -60,12 +61,15 @@ class Tally(NamedTuple):
     simulated: int
     best: Population
     champion: Population
+    sample: Genomes | None
+    """Some of its programs, if a census is due."""
 
 
 def added_up(tallies: Sequence[Tally]) -> Tally:
-    errors, nodes, simulated, bests, champions = zip(*tallies, strict=True)
+    errors, nodes, simulated, bests, champions, samples = zip(*tallies, strict=True)
     best, champion = min(bests, key=standing), min(champions, key=standing)
-    return Tally(np.concatenate(errors), sum(nodes), sum(simulated), best, champion)
+    sample = samples[0] and joined(samples)
+    return Tally(np.concatenate(errors), sum(nodes), sum(simulated), best, champion, sample)
 
 
 def standing(program: Population) -> tuple[bool, float, int]:
@@ -97,7 +101,7 @@ class Chronicle(ABC):
     ) -> None:
         self.settings, self.codec, self.curricula = settings, codec, curricula
         self._starts = [curriculum.start for curriculum in curricula]
-        self.front = Front()
+        self.front, self._surveyor = Front(), Surveyor(codec, settings.motifs)
         self.history: list[Statistics] = []
         self.upcoming = 0
         """The number of the next generation."""
@@ -153,6 +157,11 @@ class Chronicle(ABC):
     def program(self, population: Population, index: int = 0) -> Program:
         return self.codec.decode(genome_at(population.genomes, index)).without_unused()
 
+    def census(self, generation: Generation) -> Census | None:
+        """If one was due. Taking it is no part of the search."""
+        number, tally = generation.statistics.generation, generation.tally
+        return tally.sample and self._surveyor.census(number, tally.sample, tally.errors)
+
     def environment(self, generation: int | None = None) -> int:
         """The index of a generation's curriculum; by default, of the latest's."""
         generation = max(0, self.upcoming - 1) if generation is None else generation
@@ -175,7 +184,11 @@ class Chronicle(ABC):
         return draw(seed) if draw else fixed
 
     def _is_solved(self) -> bool:
-        return self.upcoming > self._starts[-1] and bool(self.champion.scores.solved.all())
+        since = self.upcoming - 1 - self.settings.polish
+        if since < self._starts[-1]:
+            return False
+        then, now = self.history[since], self.history[-1]
+        return then.champion_solved == 1 and then.champion_size == now.champion_size
 
     def _recall_champions(self, snapshots: Sequence[Snapshot]) -> None:
         shelves = [Shelf(snapshot, self.codec, self.settings) for snapshot in snapshots]

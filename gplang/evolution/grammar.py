@@ -42,6 +42,7 @@ class Grammar(NamedTuple):
     highest: float
     scale: float
     """New numbers lie from `lowest` to `highest`, and are whole when multiplied by `scale`."""
+    clamp: bool
 
 
 def sort_of(grammar: Grammar, tree: int, type_: int) -> int:
@@ -94,14 +95,14 @@ def build_grammar(
         float(settings.constants[0]),
         float(settings.constants[1]),
         10.0**settings.decimals,
+        settings.clamp,
     )
     _check(grammar, codec, [ingredient for _, ingredient, _ in rows], settings)
     return grammar
 
 
-def body_sort(grammar: Grammar, codec: Codec) -> int:
-    type_ = codec.types.index(codec.switch.vocabulary.result)
-    return sort_of(grammar, codec.rules.trees - 1, type_)
+def root_sorts(grammar: Grammar, codec: Codec) -> list[int]:
+    return [sort_of(grammar, tree, type_) for tree, type_ in enumerate(codec.root_types)]
 
 
 def in_scope(symbol: Symbol, tree: int, codec: Codec) -> bool:
@@ -132,7 +133,7 @@ def _costs(productions: Sequence[tuple[int, list[int]]], sorts: int) -> tuple[In
 def _check(
     grammar: Grammar, codec: Codec, rows: Sequence[Ingredient], settings: SearchSettings
 ) -> None:
-    body, result = body_sort(grammar, codec), codec.switch.vocabulary.result
+    body, result = root_sorts(grammar, codec)[-1], codec.switch.vocabulary.result
     base = body - body % grammar.sorts_per_tree
     usable = {
         row.name for row, cost in zip(rows, grammar.costs, strict=True) if cost[-1] < IMPOSSIBLE

@@ -7,7 +7,7 @@ from gplang.evolution.settings import SearchSettings
 from gplang.language import tree
 from gplang.language.errors import GplangError, suggestion
 from gplang.language.primitives import Vocabulary
-from gplang.language.tree import Kind, Program, Symbol
+from gplang.language.tree import Definition, Kind, Program, Symbol
 from gplang.language.types import BOOL, COMMAND, NUMBER, Type
 
 _FOR_TYPE = {
@@ -31,16 +31,19 @@ class Ingredient(NamedTuple):
 
 
 def ingredients(
-    vocabulary: Vocabulary, settings: SearchSettings, seeds: Sequence[Program]
+    vocabulary: Vocabulary,
+    settings: SearchSettings,
+    seeds: Sequence[Program],
+    definitions: Sequence[Definition],
 ) -> list[Ingredient]:
-    """What the settings choose, with whatever the seed programs use or define."""
+    """What the settings choose, with whatever the seed programs use, and all that is defined."""
     in_seeds = {node.symbol for seed in seeds for node, _ in seed.walk()}
-    in_seeds |= set(_defined(seeds))
-    known = list(_catalogue(vocabulary, seeds, in_seeds))
+    in_seeds |= set(_defined(definitions))
+    known = list(_catalogue(vocabulary, definitions, in_seeds))
     names = list(dict.fromkeys(ingredient.name for ingredient in known))
-    listed = {_spelt(name, names, "primitives") for name in settings.primitives or ()}
-    left_out = {_spelt(name, names, "without") for name in settings.without}
-    weights = {_spelt(name, names, "weights"): weight for name, weight in settings.weights.items()}
+    listed = {spelt(name, names, "primitives") for name in settings.primitives or ()}
+    left_out = {spelt(name, names, "without") for name in settings.without}
+    weights = {spelt(name, names, "weights"): weight for name, weight in settings.weights.items()}
     wanted = _defaults(vocabulary) if settings.primitives is None else listed
 
     chosen = []
@@ -57,7 +60,8 @@ def ingredients(
     return chosen
 
 
-def _spelt(name: str, names: Sequence[str], setting: str) -> str:
+def spelt(name: str, names: Sequence[str], setting: str) -> str:
+    """The one of the names that a setting means."""
     matches = [name] if name in names else [n for n in names if n.casefold() == name.casefold()]
     if len(matches) != 1:
         raise GplangError(f"{setting}: unknown primitive {name}{suggestion(name, names)}")
@@ -73,15 +77,15 @@ def _defaults(vocabulary: Vocabulary) -> set[str]:
     return names | {primitive.name for primitive in own} | set(vocabulary.constants)
 
 
-def _defined(seeds: Sequence[Program]) -> Iterator[Symbol]:
-    for definition in seeds[0].definitions if seeds else ():
+def _defined(definitions: Sequence[Definition]) -> Iterator[Symbol]:
+    for definition in definitions:
         yield from (definition.symbol, *definition.parameters)
         if definition.symbol.kind is Kind.VARIABLE:
             yield tree.set_symbol(definition.symbol)
 
 
 def _catalogue(
-    vocabulary: Vocabulary, seeds: Sequence[Program], in_seeds: Iterable[Symbol]
+    vocabulary: Vocabulary, definitions: Sequence[Definition], in_seeds: Iterable[Symbol]
 ) -> Iterator[Ingredient]:
     """Every ingredient that could be asked for."""
     types = {t for p in vocabulary.primitives for t in (p.result, *p.parameters)}
@@ -95,8 +99,10 @@ def _catalogue(
     for primitive in vocabulary.primitives:
         lengths = vectors if primitive.is_generic else [NUMBER]
         symbols += [tree.primitive_symbol(primitive, type_) for type_ in lengths]
-    symbols += _defined(seeds)
-    yield from (Ingredient(symbol.name, symbol, symbol.parameters) for symbol in symbols)
+    symbols += _defined(definitions)
+    for symbol in symbols:
+        is_negation = (symbol.name, len(symbol.parameters)) == ("-", 1)
+        yield Ingredient("negate" if is_negation else symbol.name, symbol, symbol.parameters)
 
     yield Ingredient("block", tree.BLOCK, (COMMAND,) * 3)
     yield Ingredient("if-then", tree.if_symbol(COMMAND), (BOOL, COMMAND))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gplang.evolution.population import Population
-from gplang.evolution.selection import Selection, by_tournament, by_weight, selection_of
+from gplang.evolution.selection import Pairing, by_tournament, by_weight, pairing_of
 from gplang.evolution.settings import SearchSettings
 from gplang.evolution.snapshot import Memory, Shelf
 from gplang.language.errors import GplangError
@@ -16,7 +16,7 @@ from gplang.machine.switch import Switch
 
 class Parents(NamedTuple):
     population: Population
-    selection: Selection
+    pairing: Pairing
     kept: Ints
 
 
@@ -26,8 +26,9 @@ class RandomSearch:
     elites: Population | None = None
     """An archive of programs, which is scored again if the environment changes."""
 
-    def __init__(self, settings: SearchSettings, behaviour_size: int) -> None:
-        self._settings, self._behaviour_size = settings, behaviour_size
+    def __init__(self, settings: SearchSettings, switch: Switch) -> None:
+        self._settings, self._behaviour_size = settings, switch.behaviour_size
+        self._ages = switch.ages
 
     def parents(self) -> Parents | None:
         return None
@@ -58,7 +59,7 @@ class Generational(RandomSearch):
         if self._population is None:
             return None
         elite = self._population.best(min(self._settings.elite, self._settings.population // 2))
-        return Parents(self._population, self._selection(self._population), elite)
+        return Parents(self._population, self._pairing(self._population), elite)
 
     def learn(self, population: Population, origins: Ints) -> bool:
         self._population = population
@@ -67,8 +68,8 @@ class Generational(RandomSearch):
     def recall(self, population: Population, shelf: Shelf) -> None:
         self._population = population
 
-    def _selection(self, population: Population) -> Selection:
-        return selection_of(population, self._settings)
+    def _pairing(self, population: Population) -> Pairing:
+        return pairing_of(population, self._settings, self._ages)
 
 
 class Novelty(Generational):
@@ -77,8 +78,8 @@ class Novelty(Generational):
     NEIGHBOURS, PEERS, ARCHIVED, ARCHIVED_A_GENERATION = 15, 256, 512, 8
     """Distances are to the archive and a sample of peers, so their cost grows only in line."""
 
-    def __init__(self, settings: SearchSettings, behaviour_size: int) -> None:
-        super().__init__(settings, behaviour_size)
+    def __init__(self, settings: SearchSettings, switch: Switch) -> None:
+        super().__init__(settings, switch)
         self.archive: list[Floats] = []
         self._novelty = np.zeros(0)
 
@@ -107,10 +108,10 @@ class Novelty(Generational):
         distances: Floats = np.sqrt(np.sort(squares)[:, : self.NEIGHBOURS + 1]).mean(axis=1)
         return distances
 
-    def _selection(self, population: Population) -> Selection:
+    def _pairing(self, population: Population) -> Pairing:
         ranks = self._settings.parsimony * population.genomes.sizes - self._novelty
         ranks[~np.isfinite(population.errors)] = np.inf
-        return by_tournament(ranks, self._settings.tournament)
+        return Pairing.of(by_tournament(ranks, self._settings.tournament))
 
 
 class MapElites(RandomSearch):
@@ -119,9 +120,9 @@ class MapElites(RandomSearch):
     A niche is the mean behaviour over the cases, rounded down.
     """
 
-    def __init__(self, settings: SearchSettings, behaviour_size: int) -> None:
-        super().__init__(settings, behaviour_size)
-        self.niches = np.zeros((0, behaviour_size), np.int64)
+    def __init__(self, settings: SearchSettings, switch: Switch) -> None:
+        super().__init__(settings, switch)
+        self.niches = np.zeros((0, switch.behaviour_size), np.int64)
         self.tries = np.zeros(0, np.int64)
         """How many children each niche has had."""
         self._used = 0
@@ -130,10 +131,12 @@ class MapElites(RandomSearch):
         if self.elites is None:
             return None
         if self._settings.selection == "curiosity":
-            selection = by_weight(np.isfinite(self.elites.errors) / (1.0 + self.tries) ** 2)
+            pairing = Pairing.of(
+                by_weight(np.isfinite(self.elites.errors) / (1.0 + self.tries) ** 2)
+            )
         else:
-            selection = selection_of(self.elites, self._settings)
-        return Parents(self.elites, selection, np.zeros(0, np.int64))
+            pairing = pairing_of(self.elites, self._settings, self._ages)
+        return Parents(self.elites, pairing, np.zeros(0, np.int64))
 
     def learn(self, population: Population, origins: Ints) -> bool:
         found = np.floor(self._behaviours(population).mean(axis=1)).astype(np.int64)
@@ -181,7 +184,7 @@ class MapElites(RandomSearch):
         sizes = np.append(pool.sizes, new.genomes.sizes)[rows]
         scores = Scores.joined([old.scores, new.scores])
         genomes = Genomes(pool.nodes, pool.values, starts, sizes)
-        return Population.of(genomes, scores.take(rows), self._settings.parsimony)
+        return Population.of(genomes, scores.take(rows), self._settings)
 
 
 _METHODS = {"gp": Generational, "map-elites": MapElites, "novelty": Novelty, "random": RandomSearch}
@@ -190,4 +193,6 @@ _METHODS = {"gp": Generational, "map-elites": MapElites, "novelty": Novelty, "ra
 def new_method(settings: SearchSettings, switch: Switch) -> RandomSearch:
     if settings.uses_behaviour and not switch.behaviour_size:
         raise GplangError(f"method: {settings.method} needs a world that reports a behaviour")
-    return _METHODS[settings.method](settings, switch.behaviour_size)
+    if settings.selection == "age" and not switch.ages:
+        raise GplangError("selection: age needs a world that reports an error at each age")
+    return _METHODS[settings.method](settings, switch)

@@ -72,11 +72,18 @@ def wrap(shop: Workshop, parent: Genome, point: int, nodes: int) -> bool:
 
 
 def nudge(shop: Workshop, parent: Genome, point: int) -> bool:
+    value = nudged(shop, parent.values[point])
+    put(shop.bench, symbol_of(parent.nodes[point]), depth_of(parent.nodes[point]), value)
+    return True
+
+
+def nudged(shop: Workshop, old: float) -> float:
     """Steps range over three powers of ten, so that a number is both moved and tuned."""
-    grammar, rng, old = shop.grammar, shop.bench.rng, parent.values[point]
+    grammar, rng = shop.grammar, shop.bench.rng
     reach = max(grammar.highest - grammar.lowest, abs(old)) * 10 ** (-3 * uniform(rng))
     value = rounded(grammar, old + reach * normal(rng) / 2)
     if value == old:
         value = rounded(grammar, old + (2 * below(rng, 2) - 1) / grammar.scale)
-    put(shop.bench, symbol_of(parent.nodes[point]), depth_of(parent.nodes[point]), value)
-    return bool(np.isfinite(value))
+    if grammar.clamp:
+        return min(max(value, grammar.lowest), grammar.highest)
+    return value if np.isfinite(value) else old

@@ -6,7 +6,7 @@ import numpy as np
 
 from gplang.evolution.breeder import Breeder
 from gplang.evolution.seeds import aligned
-from gplang.evolution.selection import by_weight
+from gplang.evolution.selection import Pairing, by_weight
 from gplang.evolution.settings import Operators, SearchSettings
 from gplang.language import limits
 from gplang.language.tree import Program
@@ -26,11 +26,13 @@ def one_child(
         "max_depth": min(limits.EVOLVED_DEPTH, settings.max_depth + sum(p.depth for p in parents)),
     }
     changes = {"population": _LITTER, "operators": operators, "aim": 0, "without": (), **room}
+    extras = "functions", "siblings", "atom_mutation", "atom_rates", "number_mutation"
+    changes |= {name: SearchSettings.model_fields[name].default for name in extras}
     settings = settings.model_copy(update=changes)
     parents = aligned(parents, settings)
     breeder = Breeder(switch, settings, parents, Crew())
-    selection, nobody = by_weight(np.ones(len(parents))), np.zeros(0, np.int64)
-    brood = breeder.breed(settings.seed, breeder.seeds, selection, nobody, inherit=False)
+    pairing, nobody = Pairing.of(by_weight(np.ones(len(parents)))), np.zeros(0, np.int64)
+    brood = breeder.breed(settings.seed, breeder.seeds, pairing, nobody, inherit=False)
     mate = len(parents) - 1
     for index in np.flatnonzero((brood.origins == 0) & (brood.mates == mate)):
         child = breeder.codec.decode(genome_at(brood.children, int(index)))

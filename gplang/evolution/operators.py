@@ -34,7 +34,7 @@ def propose(shop: Workshop, operator: int, parent: Genome, mate: Genome) -> Edit
     if point == NONE:
         return no_edit(parent)
     if operator == Operator.CROSSOVER or operator == Operator.HOISTING:
-        return _graft(shop, operator, parent, point, mate)
+        return _transplant(shop, operator, parent, point, mate)
     if operator == Operator.INSERTION or operator == Operator.GUARDED_INSERTION:
         return _insert(shop, parent, point, operator == Operator.GUARDED_INSERTION, at_end)
     if operator == Operator.DELETION:
@@ -63,18 +63,27 @@ def _level(shop: Workshop, operator: int) -> int:
     return INNER if uniform(shop.bench.rng) < shop.variation.inner_points else LEAF
 
 
-def _graft(shop: Workshop, operator: int, parent: Genome, point: int, mate: Genome) -> Edit:
+def _transplant(shop: Workshop, operator: int, parent: Genome, point: int, mate: Genome) -> Edit:
     """Put in a subtree from below the point, or from the mate's tree with the same scope."""
+    level, ran = _level(shop, operator), _aims(shop)
     if operator == Operator.HOISTING:
-        source, start, end = parent, point + 1, after(parent.nodes, point)
+        wish = Wish(shop.variation.of_type[symbol_at(shop, parent, point).type], level, ran)
+        mate, end = parent, after(parent.nodes, point)
+        donor = pick(shop.bench.rng, parent.nodes, point + 1, end, wish)
     else:
-        source, start = mate, root_of(mate.nodes, tree_of(parent.nodes, point))
-        end = after(mate.nodes, start)
-    same_type = shop.variation.of_type[symbol_at(shop, parent, point).type]
-    wish = Wish(same_type, _level(shop, operator), _aims(shop))
-    donor = pick(shop.bench.rng, source.nodes, start, end, wish)
-    if donor == NONE:
-        return no_edit(parent)
+        donor = donor_in(shop, parent, point, mate, level, ran)
+    return no_edit(parent) if donor == NONE else graft(parent, point, mate, donor)
+
+
+def donor_in(
+    shop: Workshop, parent: Genome, point: int, mate: Genome, level: int, ran: bool
+) -> int:
+    start = root_of(mate.nodes, tree_of(parent.nodes, point))
+    wish = Wish(shop.variation.of_type[symbol_at(shop, parent, point).type], level, ran)
+    return pick(shop.bench.rng, mate.nodes, start, after(mate.nodes, start), wish)
+
+
+def graft(parent: Genome, point: int, source: Genome, donor: int) -> Edit:
     deeper = depth_of(parent.nodes[point]) - depth_of(source.nodes[donor])
     return replacing(parent, point, part_of(source, donor, after(source.nodes, donor)), deeper)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gplang.evolution.settings import SearchSettings
 from gplang.machine.genome import Floats, Genomes, Ints, joined, take
 from gplang.machine.scoring import Scores
 
@@ -18,9 +19,12 @@ class Population(NamedTuple):
     """What programs are compared by: the error, and the price of their size."""
 
     @classmethod
-    def of(cls, genomes: Genomes, scores: Scores, parsimony: float) -> "Population":
-        errors = scores.mean_errors()
-        return cls(genomes, scores, errors, errors + parsimony * genomes.sizes)
+    def of(cls, genomes: Genomes, scores: Scores, settings: SearchSettings) -> "Population":
+        errors = priced = scores.mean_errors()
+        if settings.relative_parsimony:
+            with np.errstate(over="ignore"):
+                priced = errors * (1 + settings.relative_parsimony * genomes.sizes)
+        return cls(genomes, scores, errors, priced + settings.parsimony * genomes.sizes)
 
     @classmethod
     def joined(cls, groups: Sequence["Population"]) -> "Population":

@@ -12,19 +12,21 @@ from gplang.evolution.chronicle import Chronicle, Commit, Curriculum, Generation
 from gplang.evolution.front import Front, undominated
 from gplang.evolution.methods import Parents, new_method
 from gplang.evolution.population import Population
-from gplang.evolution.seeds import aligned
 from gplang.evolution.settings import SearchSettings
 from gplang.evolution.snapshot import Shelf, Snapshot, snapshot_of
+from gplang.evolution.tuning import tune
 from gplang.evolution.twins import first_twins
 from gplang.language.tree import Program
 from gplang.machine.agent import Cases
 from gplang.machine.compiler import working_time
-from gplang.machine.genome import Genomes, Ints, joined, take, unmarked
+from gplang.machine.genome import RAN, Genomes, Ints, genome_at, joined, take, unmarked
 from gplang.machine.machine import Machine
 from gplang.machine.randomness import derive
 
 _FRONT_EVERY = 20
 """With a sample, how often its own front is tried on the fixed cases, which is costly."""
+_CENSUS_FEWEST, _CENSUS_MOST, _CENSUS_NODES = 20, 500, 40_000
+"""A census takes evenly spaced programs: about so many nodes of them, within these bounds."""
 
 
 class Survivors(NamedTuple):
@@ -56,7 +58,7 @@ class Search(Chronicle):
         curricula: Sequence[Curriculum],
         seeds: Sequence[Program] = (),
     ) -> None:
-        self._breeder = Breeder(machine.switch, settings, aligned(seeds, settings), machine.crew)
+        self._breeder = Breeder(machine.switch, settings, seeds, machine.crew)
         super().__init__(settings, self._breeder.codec, curricula)
         self.machine, self.method = machine, new_method(settings, machine.switch)
         self._samples: dict[int, Cases] = {}
@@ -75,6 +77,8 @@ class Search(Chronicle):
         parents = None if restarts else self.method.parents()
         brood = self._breed(parents, number)
         brood = _with_migrants(brood, migrants) if migrants else brood
+        if settings.tune and self.codec.has_numbers:
+            self._tune(brood, number)
         population, simulated = self._score(brood, parents, number)
         finalists = self._finalists(population, number) if curriculum.draw else population
         survivors = self._survivors(number) if is_change else None
@@ -97,7 +101,7 @@ class Search(Chronicle):
         fixed, draw, _ = self.curriculum(upcoming - 1)
         shelf, settings = Shelf(snapshots[0], self.codec, self.settings), self.settings
         cases = settings.sample if draw else len(fixed)
-        columns = self.machine.detail_columns * self.settings.uses_behaviour
+        columns = self.machine.detail_columns * self.settings.uses_details
         self.population = shelf.population("population", settings.population, cases, columns)
         self._record = float(shelf.array("record", np.float64))
         self._last_progress = int(shelf.array("last_progress", np.int64))
@@ -133,9 +137,16 @@ class Search(Chronicle):
             self._last_progress, self._record = number, min(self._record, best.errors[0])
         champion = min(self.champion, best, key=standing) if number else best
         nodes = int(population.genomes.sizes.sum())
-        generation = self._enter(Tally(population.errors, nodes, simulated, best, champion))
+        sample = self._census_sample(population, nodes) if self.settings.is_census(number) else None
+        generation = self._enter(Tally(population.errors, nodes, simulated, best, champion, sample))
         self.seconds += seconds + working_time() - started
         return [generation]
+
+    def _census_sample(self, population: Population, nodes: int) -> Genomes:
+        count, islands = len(population.errors), self.settings.islands
+        wanted = max(_CENSUS_FEWEST, min(_CENSUS_MOST, count * _CENSUS_NODES // nodes))
+        size = min(count, -(-wanted // islands))
+        return take(population.genomes, (2 * np.arange(size) + 1) * count // (2 * size))
 
     def _training(self, generation: int) -> Cases:
         """A generation's sample, with its share of the steps. The latest two are kept."""
@@ -154,9 +165,17 @@ class Search(Chronicle):
             return self._breeder.found(seed, with_seeds=not number)
         if self.settings.schedule:
             self._breeder.set_rates(self.settings.operators_at(number))
-        population, selection, kept = parents
+        population, pairing, kept = parents
         inherit = self.settings.short_cuts and self.drawn_at(number) < number
-        return self._breeder.breed(seed, population.genomes, selection, kept, inherit=inherit)
+        return self._breeder.breed(seed, population.genomes, pairing, kept, inherit=inherit)
+
+    def _tune(self, brood: Brood, number: int) -> None:
+        """The first children are the elite, and the rest are in no order."""
+        children, count = brood.children, min(self.settings.tune, len(brood.known))
+        tune(self.machine, children, np.arange(count), self.codec.rules, self._training(number), 2)
+        for child in np.flatnonzero(brood.known[:count]):
+            genome_at(children, int(child)).nodes[:] &= ~RAN
+        brood.known[:count] = False
 
     def _score(self, brood: Brood, parents: Parents | None, number: int) -> tuple[Population, int]:
         """The scored generation, and how many of it had to be run."""
@@ -164,7 +183,7 @@ class Search(Chronicle):
         if parents and brood.inherit:
             scores = parents.population.scores.take(brood.origins)
         else:
-            details = self.settings.uses_behaviour
+            details = self.settings.uses_details
             scores = self.machine.blank_scores(len(children.sizes), cases, details=details)
         unknown = np.flatnonzero(~brood.known)
         twins = first_twins(children, unknown) if self.settings.short_cuts else unknown
@@ -177,7 +196,7 @@ class Search(Chronicle):
             copies, originals = unknown[twins != unknown], twins[twins != unknown]
             for array in (*scores, children.starts):
                 array[copies] = array[originals]
-        return Population.of(children, scores, self.settings.parsimony), len(todo)
+        return Population.of(children, scores, self.settings), len(todo)
 
     def _finalists(self, population: Population, number: int) -> Population:
         """The most promising of a sampled generation, scored on the fixed cases."""
@@ -198,7 +217,7 @@ class Search(Chronicle):
     def _rescored(self, programs: Population, cases: Cases, *, details: bool = False) -> Population:
         genomes = unmarked(programs.genomes)
         scores = self.machine.score(genomes, self.codec.rules, cases, details=details)
-        return Population.of(genomes, scores, self.settings.parsimony)
+        return Population.of(genomes, scores, self.settings)
 
 
 def _with_migrants(brood: Brood, migrants: Genomes) -> Brood:

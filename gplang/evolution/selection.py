@@ -14,12 +14,15 @@ LEXICASE_POOL = 2048
 """Lexicase picks among this many at most, so that its cost does not grow with the square."""
 
 _NO_TOTALS, _NO_ERRORS = np.zeros(0), np.zeros((0, 0))
+_EVERYONE = np.zeros(0, np.int64)
 
 
 class Method(IntEnum):
     TOURNAMENT = 0
     ROULETTE = 1
     LEXICASE = 2
+    AGE = 3
+    TURNS = 4
 
 
 class Selection(NamedTuple):
@@ -31,8 +34,21 @@ class Selection(NamedTuple):
     """Lower is better."""
     running_totals: Floats
     errors: Floats
-    """By case, then program."""
+    """By case or age, then program."""
     epsilons: Floats
+
+
+class Pairing(NamedTuple):
+    """How both parents are chosen."""
+
+    firsts: Selection
+    mates: Selection
+    top: Ints
+    """The programs that `firsts` chooses among; empty for all."""
+
+    @classmethod
+    def of(cls, selection: Selection) -> "Pairing":
+        return cls(selection, selection, _EVERYONE)
 
 
 class Ballot(NamedTuple):
@@ -52,8 +68,23 @@ def by_weight(weights: Floats) -> Selection:
     return Selection(Method.ROULETTE.value, 0, weights, totals, _NO_ERRORS, _NO_TOTALS)
 
 
-def selection_of(population: Population, settings: SearchSettings) -> Selection:
+def pairing_of(population: Population, settings: SearchSettings, ages: int) -> Pairing:
+    mates = selection_of(population, settings, ages)
+    if not settings.top:
+        return Pairing.of(mates)
+    top = population.best(settings.top)
+    return Pairing(selection_of(population.take(top), settings, ages), mates, top)
+
+
+def selection_of(population: Population, settings: SearchSettings, ages: int = 0) -> Selection:
     """Curiosity needs an archive's counts of tries; without one, it is a tournament."""
+    if settings.selection == "turns":
+        return by_tournament(population.ranks, 1)._replace(method=Method.TURNS.value)
+    if settings.selection == "age":
+        curves = np.ascontiguousarray(population.scores.curves(ages).T)
+        curves[:, ~np.isfinite(population.errors)] = np.inf
+        totals, size = np.arange(1.0, ages + 1).cumsum(), settings.tournament
+        return Selection(Method.AGE.value, size, population.ranks, totals, curves, _NO_TOTALS)
     if settings.selection in ("tournament", "curiosity"):
         return by_tournament(population.ranks, settings.tournament)
     if settings.selection == "roulette":
@@ -73,12 +104,22 @@ def _deviations(errors: Floats) -> Floats:
     return deviations
 
 
-def select(rng: Stream, selection: Selection, ballot: Ballot) -> int:
-    if selection.method == Method.TOURNAMENT:
-        return _tournament(rng, selection.ranks, selection.tournament)
-    if selection.method == Method.ROULETTE:
-        return weighted(rng, selection.running_totals)
-    return _lexicase(rng, selection, ballot)
+def first_parent(rng: Stream, pairing: Pairing, ballot: Ballot, turn: int) -> int:
+    chosen = select(rng, pairing.firsts, ballot, turn)
+    return int(pairing.top[chosen]) if len(pairing.top) else chosen
+
+
+def select(rng: Stream, selection: Selection, ballot: Ballot, turn: int) -> int:
+    method = selection.method
+    if method == Method.LEXICASE:
+        return _lexicase(rng, selection, ballot)
+    if method == Method.TURNS:
+        return turn % len(selection.ranks)
+    drawn = 0 if method == Method.TOURNAMENT else weighted(rng, selection.running_totals)
+    if method == Method.ROULETTE:
+        return drawn
+    ranks = selection.errors[drawn] if method == Method.AGE else selection.ranks
+    return _tournament(rng, ranks, selection.tournament)
 
 
 def _tournament(rng: Stream, ranks: Floats, size: int) -> int:

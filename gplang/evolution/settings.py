@@ -17,6 +17,9 @@ def _split(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
+TABLES_OF_NAMES = ("weights", "atom_rates", "motifs")
+"""Settings whose entries are the user's own words."""
+
 Listed = BeforeValidator(_split)
 """Lets a list be typed as a,b,c."""
 
@@ -64,6 +67,10 @@ class SearchSettings(Model):
     max_seconds: float | None = Field(None, gt=0, description="Start no generation after this.")
     stop_when_solved: bool = Field(False, description="Stop once the champion solves every case.")
 
+    polish: int = Field(
+        0, ge=0, description="Once solved, go on until so many generations find nothing smaller."
+    )
+
     restart_after: int | None = Field(
         None, ge=1, description="Start afresh after so many generations without progress."
     )
@@ -77,10 +84,11 @@ class SearchSettings(Model):
     method: Literal["gp", "map-elites", "novelty", "random"] = Field(
         "gp", description="What parents are chosen from, and for."
     )
-    selection: Literal["tournament", "roulette", "lexicase", "curiosity"] = Field(
+    selection: Literal["tournament", "roulette", "lexicase", "curiosity", "age", "turns"] = Field(
         "tournament", description="How parents are chosen."
     )
     tournament: int = Field(7, ge=1, le=100_000, description="Programs in a tournament.")
+    top: int = Field(0, ge=0, description="A first parent is one of the best so many; 0 for all.")
     elite: int = Field(1, ge=0, description="The best so many, up to half, are copied unchanged.")
     epsilon: Rate = Field(1, description="Lexicase's ε, in median absolute deviations.")
     size_case: bool = Field(True, description="Whether lexicase counts size as one more case.")
@@ -94,6 +102,7 @@ class SearchSettings(Model):
         5, ge=1, description="With a sample, the best so many are tried on the fixed set."
     )
     parsimony: Rate = Field(0, description="Added to the error for each node, when ranking.")
+    relative_parsimony: Rate = Field(0, description="The same, as a share of the error.")
 
     operators: Operators = Field(
         Operators(
@@ -111,6 +120,20 @@ class SearchSettings(Model):
     attempts: int = Field(
         4, ge=1, le=1000, description="Tries at a child within the limits, before cloning."
     )
+
+    siblings: bool = Field(
+        False, description="Only crossover, at any node, for two children; drop one past a limit."
+    )
+    atom_mutation: Share = Field(
+        0, description="The chance that a child then has one atom changed to another of its kind."
+    )
+    atom_rates: dict[str, Share] = Field(
+        {}, description="A table of that chance for kinds of atom, each named by a member."
+    )
+    number_mutation: Share = Field(
+        0, description="The chance that each number in a child is then moved."
+    )
+    tune: int = Field(0, ge=0, description="So many of a generation have their numbers tuned.")
 
     max_depth: Depth = Field(17, description="No program is deeper; a lone leaf has depth 0.")
     max_size: int = Field(200, ge=1, le=limits.NODES, description="No program has more nodes.")
@@ -133,7 +156,15 @@ class SearchSettings(Model):
     constants: Annotated[tuple[Bound, Bound], Listed] = Field(
         (-1, 1), description="The range of new numbers."
     )
+    clamp: bool = Field(False, description="Whether a mutated number stays within that range.")
     decimals: int = Field(2, ge=0, le=15, description="Evolved numbers are rounded to so many.")
+    functions: int = Field(0, ge=0, le=100, description="Functions that evolve with each program.")
+    arguments: int = Field(1, ge=0, le=100, description="How many each of them takes.")
+
+    census_every: int = Field(10, ge=0, description="Generations between censuses; 0 for none.")
+    motifs: dict[str, tuple[Annotated[str, Field(pattern=r"\S")], ...]] = Field(
+        {}, description="A table of runs of symbols for censuses to count, in lists by name."
+    )
 
     simplify: bool = Field(True, description="Rewrite and prune the champion.")
     short_cuts: bool = Field(
@@ -144,6 +175,9 @@ class SearchSettings(Model):
         due = {c.generation: c.operators for c in self.schedule if c.operators}
         return due.get(max((n for n in due if n <= generation), default=0), self.operators)
 
+    def is_census(self, generation: int) -> bool:
+        return self.census_every > 0 and generation % self.census_every == 0
+
     @property
     def migrants_sent(self) -> int:
         return min(self.migrants, self.population // 2) * (self.islands > 1)
@@ -152,8 +186,16 @@ class SearchSettings(Model):
     def uses_behaviour(self) -> bool:
         return self.method in ("map-elites", "novelty")
 
+    @property
+    def uses_details(self) -> bool:
+        return self.uses_behaviour or self.selection == "age"
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
+        rates = [self.operators, *filter(None, (change.operators for change in self.schedule))]
+        others = [name for each in rates for name, rate in each if rate and name != "crossover"]
+        if self.siblings and others:
+            raise ValueError(f"siblings come only from crossover, so give {others[0]} the rate 0")
         for name in ("first_depth", "constants"):
             if getattr(self, name)[0] > getattr(self, name)[1]:
                 raise ValueError(f"{name} is a range, so give its lower end first")

@@ -11,14 +11,23 @@ from gplang.evolution.settings import SearchSettings
 from gplang.evolution.soundness import make_sound
 from gplang.language.tree import Kind
 from gplang.machine.codec import Codec
-from gplang.machine.genome import RAN, Genomes, depth_of, laid_out, pack, symbol_of, take
+from gplang.machine.compiler import compiled
+from gplang.machine.genome import (
+    RAN,
+    Genomes,
+    depth_of,
+    genome_at,
+    has_run,
+    laid_out,
+    pack,
+    symbol_of,
+)
 from gplang.machine.scoring import Scores
 
-Snapshot: TypeAlias = dict[str, NDArray[Any]]
+Array: TypeAlias = NDArray[Any]
+Snapshot: TypeAlias = dict[str, Array]
 Memory: TypeAlias = dict[str, Any]
 """Arrays and populations, by name."""
-
-_NODES_AT_ONCE = 2**20
 
 
 class Damaged(Exception):
@@ -37,22 +46,32 @@ def snapshot_of(memory: Memory, codec: Codec) -> Snapshot:
 
 
 def _arrays(genomes: Genomes, codec: Codec) -> Snapshot:
-    """A few programs at a time, as they may fill the memory."""
-    pieces, is_number = [], codec.rules.symbols["kind"] == Kind.LITERAL
-    count = 1 + int(genomes.sizes.sum()) // _NODES_AT_ONCE
-    for indices in np.array_split(np.arange(len(genomes.sizes)), count):
-        nodes, values, _, _ = take(genomes, indices)
-        symbols, depths = symbol_of(nodes), depth_of(nodes)
-        values = values[is_number[symbols]] if len(values) else values
-        pieces.append((narrowed(symbols), narrowed(depths), nodes >= RAN, values))
-    symbols, depths, ran, values = map(np.concatenate, zip(*pieces, strict=True))
-    parts: Snapshot = {
-        "symbols": symbols,
-        "depths": depths,
-        "ran": np.packbits(ran),
-        "values": values,
-    }
-    return {"sizes": genomes.sizes, **parts}
+    total = int(genomes.sizes.sum())
+    symbols, depths = np.empty(total, np.uint32), np.empty(total, np.uint16)
+    ran, values = np.empty(total, bool), np.empty(total * codec.has_numbers)
+    count = _take_apart(genomes, codec.rules.symbols, symbols, depths, ran, values)
+    parts = narrowed(symbols), narrowed(depths), np.packbits(ran), values[:count].copy()
+    names = "symbols", "depths", "ran", "values"
+    return {"sizes": genomes.sizes, **dict(zip(names, parts, strict=True))}
+
+
+@compiled
+def _take_apart(
+    genomes: Genomes, table: Array, symbols: Array, depths: Array, ran: Array, values: Array
+) -> int:
+    """Gives how many of the nodes are numbers."""
+    start = count = 0
+    for index in range(len(genomes.sizes)):
+        nodes, numbers = genome_at(genomes, index)
+        own_symbols, own_depths, own_marks = symbols[start:], depths[start:], ran[start:]
+        for i in range(len(nodes)):
+            own_symbols[i], own_depths[i] = symbol_of(nodes[i]), depth_of(nodes[i])
+            own_marks[i] = has_run(nodes[i])
+        for i in range(len(numbers)):
+            values[count] = numbers[i]
+            count += table[own_symbols[i]].kind == Kind.LITERAL
+        start += len(nodes)
+    return count
 
 
 def narrowed(numbers: NDArray[Any]) -> NDArray[Any]:
@@ -80,7 +99,7 @@ class Shelf:
             self.array(f"{name}.solved", bool, *shape),
             self.array(f"{name}.details", np.float64, *shape, columns),
         )
-        return Population.of(genomes, scores, self._settings.parsimony)
+        return Population.of(genomes, scores, self._settings)
 
     def migrants(self) -> Genomes:
         return self.genomes("migrants", self._settings.migrants_sent)

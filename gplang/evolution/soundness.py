@@ -43,9 +43,8 @@ def make_sound(genomes: Genomes, codec: Codec) -> bool:
         parameters += map(codec.types.index, symbol.parameters)
         type_ = codec.types.index(symbol.result)
         signatures.append((type_, *_children(symbol), first, len(parameters) - 1))
-    results = [*(d.symbol.result for d in codec.definitions), codec.switch.vocabulary.result]
-    scopes = [[in_scope(s, tree, codec) for s in codec.symbols] for tree in range(len(results))]
-    roots = np.array([codec.types.index(type_) for type_ in results])
+    roots = np.array(codec.root_types)
+    scopes = [[in_scope(s, tree, codec) for s in codec.symbols] for tree in range(len(roots))]
     typing = Typing(np.array(signatures, SIGNATURE), np.array(parameters), roots, np.array(scopes))
     return _make_sound(genomes, typing)
 

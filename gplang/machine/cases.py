@@ -18,6 +18,16 @@ def cases_for(world: World[Any], options: Options, paths: Sequence[Path]) -> Cas
     return read_cases(world, options, paths) if paths else generate_cases(world, options)
 
 
+def adapted(world: World[Any], options: Options, paths: Sequence[Path]) -> Options:
+    """With what the first file decides. That does not count as set, so another file may differ."""
+    if "adapter" not in world.hooks:
+        return options
+    options = world.options.model_validate(options.model_dump(exclude_unset=True))
+    file = next((file for path in paths for file in _files(path)), None)
+    values = dict(options) | (world.hooks["adapter"](options, file) if file else {})
+    return world.options.model_construct(set(options.model_fields_set), **values)
+
+
 def generate_cases(world: World[Any], options: Options) -> Cases:
     """The cases that the options `seed` and `cases` ask for."""
     if "generator" not in world.hooks:

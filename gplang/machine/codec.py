@@ -48,6 +48,9 @@ class Codec:
         types = [COMMAND, switch.vocabulary.result]
         types += [type_ for s in self.symbols for type_ in (s.result, *s.parameters)]
         self.types: list[Type] = list(dict.fromkeys(types))
+        results = *(d.symbol.result for d in definitions), switch.vocabulary.result
+        self.types += [type_ for type_ in dict.fromkeys(results) if type_ not in self.types]
+        self.root_types = [self.types.index(type_) for type_ in results]
         self.has_numbers = any(symbol.kind is Kind.LITERAL for symbol in self.symbols)
 
         variables = [d.symbol for d in definitions if d.symbol.kind is Kind.VARIABLE]

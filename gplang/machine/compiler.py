@@ -89,7 +89,9 @@ class Kernel(Generic[P, R]):
         bindings = {**native.twins(self._layout), **native_lanes.TWINS, **self._bindings}
         survey = Linker(bindings, lambda function: function)
         survey.link(self.plain_function)
-        tools = [Path(file).read_bytes() for file in (__file__, native.__file__, native_lanes.__file__)]
+        tools = [
+            Path(file).read_bytes() for file in (__file__, native.__file__, native_lanes.__file__)
+        ]
         key = (survey.digest, self._layout, self._check_world, numba.config.BOUNDSCHECK, tools)
         digest = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
 

@@ -108,7 +108,9 @@ def _copy_words(builder: Any, target: Any, source: Any, layout: Layout) -> None:
     for slot in layout:
         for axis in range(1 + slot.ndim):
             place, index = _address if slot.ndim and not axis else _word, slot.word + axis
-            builder.store(builder.load(place(builder, source, index)), place(builder, target, index))
+            builder.store(
+                builder.load(place(builder, source, index)), place(builder, target, index)
+            )
 
 
 def local_copy(builder: Any, agent_type: AgentType, source: Any) -> Any:

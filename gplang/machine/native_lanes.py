@@ -13,7 +13,15 @@ from numba.extending import intrinsic, models, register_model
 from gplang.machine import lanes
 from gplang.machine.agent import Slot
 from gplang.machine.linking import Bindings
-from gplang.machine.native import WORD, AgentType, array_type, converted, get_field, local_copy, view
+from gplang.machine.native import (
+    WORD,
+    AgentType,
+    array_type,
+    converted,
+    get_field,
+    local_copy,
+    view,
+)
 
 
 class _LaneType(types.Type):
@@ -124,7 +132,9 @@ def _each_lane(typing: Any, function: Any, count: Any, arguments: Any) -> Any:
         marks.operands = (marks, *map(module.add_metadata, hints))
         given = [
             local_copy(builder, type_, value) if isinstance(type_, AgentType) else value
-            for type_, value in zip(arguments, cgutils.unpack_tuple(builder, values[2]), strict=True)
+            for type_, value in zip(
+                arguments, cgutils.unpack_tuple(builder, values[2]), strict=True
+            )
         ]
         with cgutils.for_range(builder, values[1], intp=WORD) as loop:
             body = builder.block
@@ -137,4 +147,8 @@ def _each_lane(typing: Any, function: Any, count: Any, arguments: Any) -> Any:
     return types.none(function, types.int64, arguments), generate
 
 
-TWINS: Bindings = {lanes.each_lane: _each_lane, lanes.in_lane: _in_lane, lanes.memory_of: _memory_of}
+TWINS: Bindings = {
+    lanes.each_lane: _each_lane,
+    lanes.in_lane: _in_lane,
+    lanes.memory_of: _memory_of,
+}

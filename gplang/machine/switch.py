@@ -33,7 +33,9 @@ class Switch:
         self.behaviour_size = len(get_args(get_type_hints(behaviour)["return"])) if behaviour else 0
         self.ages = world.ages(options)
         """How many errors its curve has."""
-        self.lengths = sorted({t.length for p in primitives for t in (p.result, *p.parameters)} - {0})
+        self.lengths = sorted(
+            {t.length for p in primitives for t in (p.result, *p.parameters)} - {0}
+        )
         """Of the world's own vectors."""
 
         by_op = {self.op_of(primitive): primitive for primitive in distinct.values()}

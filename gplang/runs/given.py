@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
+from gplang.evolution.settings import TABLES_OF_NAMES
 from gplang.language.errors import GplangError, Source, SourceError, Span, suggestion
 from gplang.language.files import read_source
 
@@ -32,7 +33,7 @@ def plain_key(key: str) -> str:
     """`Max-Size` is `max_size`. The entries of `weights` are primitives, and stay as they are."""
     table, dot, entry = key.strip().partition(".")
     table = table.casefold().replace("-", "_")
-    return table + dot + (entry if table == "weights" or not dot else plain_key(entry))
+    return table + dot + (entry if table in TABLES_OF_NAMES or not dot else plain_key(entry))
 
 
 def from_assignments(assignments: Iterable[str], flag: str = "--set") -> Layer:

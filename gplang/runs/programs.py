@@ -1,5 +1,6 @@
 """Opening a program file in its world."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from gplang.language.files import find, read_source
 from gplang.language.header import read_header
 from gplang.language.reader import Document, read
 from gplang.language.tree import Header, Program
+from gplang.machine.cases import adapted
 from gplang.machine.switch import Switch
 from gplang.machine.world import World
 from gplang.runs.given import Given, Layer, validated, within
@@ -51,18 +53,28 @@ def options_for(world: World[Any], header: Layer) -> Layer:
     return {key: given for key, given in options.items() if key in world.options.names()}
 
 
-def switch_of(document: Document, world_name: str | None, overrides: Layer) -> Switch:
+def switch_on(world: World[Any], options: Layer, on: Sequence[Path] = ()) -> Switch:
+    """A world with these options, and those that the files decide."""
+    return Switch(
+        world, adapted(world, validated(world.options, options, f"{world.name} option"), on)
+    )
+
+
+def switch_of(
+    document: Document, world_name: str | None, overrides: Layer, on: Sequence[Path] = ()
+) -> Switch:
     """A program's world. The world named and the options given win over its own."""
     header = header_layer(document)
     named = Given(world_name, "--world") if world_name else header.get("world", DEFAULT_WORLD)
     world = world_of(named)
     overrides = {key.removeprefix("options."): given for key, given in overrides.items()}
-    options = options_for(world, header) | overrides
-    return Switch(world, validated(world.options, options, f"{world.name} option"))
+    return switch_on(world, options_for(world, header) | overrides, on)
 
 
-def open_document(document: Document, world_name: str | None, overrides: Layer) -> Opened:
-    switch = switch_of(document, world_name, overrides)
+def open_document(
+    document: Document, world_name: str | None, overrides: Layer, on: Sequence[Path] = ()
+) -> Opened:
+    switch = switch_of(document, world_name, overrides, on)
     return Opened(document, check(document, switch.vocabulary), switch)
 
 

@@ -13,7 +13,7 @@ from gplang.runs.kit import portable
 from gplang.runs.run import Run
 
 _FREE = {
-    *("generations", "max_evaluations", "max_seconds", "stop_when_solved"),
+    *("generations", "max_evaluations", "max_seconds", "stop_when_solved", "polish"),
     *("checkpoint_seconds", "simplify", "unseen"),
 }
 """Settings that leave the generations themselves as they are."""

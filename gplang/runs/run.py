@@ -1,39 +1,34 @@
 """A run: a search, with the cases that it learns from and those that it is tested on."""
 
-import random
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from gplang.evolution.chronicle import Chronicle, Curriculum
+from gplang.evolution.chronicle import Chronicle
 from gplang.evolution.front import undominated
 from gplang.evolution.islands import Archipelago
 from gplang.evolution.population import Population
 from gplang.evolution.rewriting import rewritten
 from gplang.evolution.search import Search
-from gplang.evolution.simplifying import Simplified, simplify
+from gplang.evolution.simplifying import Simplified, simplify, with_numbers_tuned
 from gplang.language.checker import check
 from gplang.language.tree import Header, Program
 from gplang.machine.agent import Cases
-from gplang.machine.cases import cases_for, generate_cases, read_cases
 from gplang.machine.machine import Machine
 from gplang.machine.randomness import derive
-from gplang.machine.switch import Switch
 from gplang.machine.threads import Crew
 from gplang.runs.environments import Environment
+from gplang.runs.materials import TRAINING_CASES_CHECKED, material_of
 from gplang.runs.programs import header_for, read_document
 from gplang.runs.results import Result, assess
-from gplang.runs.settings import Settings, Setup
-
-_TRAINING_CASES_CHECKED = 1000
+from gplang.runs.settings import Setup
 
 
 class Conclusion(NamedTuple):
     simplified: Simplified
     result: Result
-    """On the fixed cases."""
+    """On the fixed cases, with any that were held out of them."""
     test: Result | None
 
     @property
@@ -50,11 +45,7 @@ class Run:
         self.seeds = [read_document(path) for path in settings.seeds]
         self._seeds = [check(document, switch.vocabulary) for document in self.seeds]
         self._headers = [header_for(each.switch, generated=not each.on) for each in environments]
-        self._curricula = [_curriculum(each, settings.sample) for each in environments]
-        self._tests = [
-            unseen_cases(settings, each.switch) if settings.test or not each.on else None
-            for each in environments
-        ]
+        self._materials = [material_of(settings, each) for each in environments]
         self.search: Chronicle
         self.search = Archipelago(self.island) if settings.islands > 1 else self.island(0)
 
@@ -68,8 +59,12 @@ class Run:
         return self.search.curriculum().fixed
 
     @property
+    def given_cases(self) -> Cases:
+        return self._materials[self.search.environment()].given
+
+    @property
     def test_cases(self) -> Cases | None:
-        return self._tests[self.search.environment()]
+        return self._materials[self.search.environment()].test
 
     def header(self, generation: int | None = None) -> Header:
         return self._headers[self.search.environment(generation)]
@@ -78,7 +73,8 @@ class Run:
         """A new search. Until migrants come, island 0 goes as a run without islands does."""
         seed = derive(self.settings.seed, "island", number) if number else self.settings.seed
         settings = self.settings.model_copy(update={"seed": seed, **changes})
-        return Search(machine or self.machine, settings, self._curricula, self._seeds)
+        curricula = [material.curriculum for material in self._materials]
+        return Search(machine or self.machine, settings, curricula, self._seeds)
 
     def warm_up(self) -> None:
         """Compile here, once, what other processes on this machine will load."""
@@ -102,15 +98,20 @@ class Run:
         simplified = Simplified(champion, champion, champion, 0)
         if self.settings.simplify:
             simplified = simplify(self.machine, champion, [self.cases, *self._cases_trained_on()])
+            if self.settings.tune:
+                simplified = with_numbers_tuned(self.machine, simplified, self.cases)
         champion = simplified.pruned
         test = assess(self.machine, champion, self.test_cases) if self.test_cases else None
-        return Conclusion(simplified, assess(self.machine, champion, self.cases), test)
+        return Conclusion(simplified, assess(self.machine, champion, self.given_cases), test)
 
     def front(self, conclusion: Conclusion) -> list[tuple[Program, float]]:
         """Each program that no smaller one matches, with its error on the fixed cases."""
         members = self.search.front.members
         entries = [(rewritten(self.program(each)), float(each.errors[0])) for each in members]
-        entries.append((conclusion.champion, conclusion.result.error))
+        champion, result = conclusion.champion, conclusion.result
+        if self.given_cases is not self.cases:
+            result = assess(self.machine, champion, self.cases)
+        entries.append((champion, result.error))
         sizes, errors = np.array([(program.size, error) for program, error in entries]).T
         return [entries[index] for index in undominated(sizes, errors)]
 
@@ -120,41 +121,5 @@ class Run:
         if self.environment.on or not search.curriculum().draw:
             return []
         generations = range(self.environment.start, search.drawn_at(search.upcoming - 1) + 1)
-        latest = generations[-max(1, _TRAINING_CASES_CHECKED // self.settings.sample) :]
+        latest = generations[-max(1, TRAINING_CASES_CHECKED // self.settings.sample) :]
         return [Cases(case for number in latest for case in search.sample(number).all)]
-
-
-def unseen_cases(settings: Settings, switch: Switch) -> Cases | None:
-    """Cases that a run never meets: those given for testing, or else generated ones."""
-    if settings.test:
-        return read_cases(switch.world, switch.options, settings.test)
-    if settings.unseen and switch.world.is_seeded:
-        return _generated(switch, settings.unseen, derive(settings.seed, "unseen"))
-    return None
-
-
-def further_cases(switch: Switch) -> list[Cases]:
-    """More generated cases to check pruning on, if programs are meant for more than one."""
-    options = switch.options
-    if not switch.world.is_seeded or options.cases == 1:
-        return []
-    count = min(5 * options.cases, _TRAINING_CASES_CHECKED)
-    return [_generated(switch, count, derive(options.seed, "further"))]
-
-
-def _curriculum(environment: Environment, sample: int) -> Curriculum:
-    start, switch, on = environment
-    fixed = cases_for(switch.world, switch.options, on)
-    draw = partial(_some_of, fixed, sample) if on else partial(_generated, switch, sample)
-    can_sample = sample < len(fixed) if on else switch.world.is_seeded
-    return Curriculum(fixed, draw if sample and can_sample else None, start)
-
-
-def _some_of(cases: Cases, count: int, seed: int) -> Cases:
-    chance = random.Random(seed).random  # the one method that Python promises to keep the same
-    return Cases(sorted(cases.all, key=lambda _: chance())[:count])
-
-
-def _generated(switch: Switch, count: int, seed: int) -> Cases:
-    options = switch.options.model_copy(update={"seed": seed, "cases": count})
-    return generate_cases(switch.world, options)

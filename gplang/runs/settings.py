@@ -11,13 +11,20 @@ from typing import Any, NamedTuple
 
 from pydantic import Field
 
-from gplang.evolution.settings import Operators, SearchSettings
+from gplang.evolution.settings import TABLES_OF_NAMES, Operators, SearchSettings
 from gplang.language import limits
 from gplang.language.errors import suggestion
 from gplang.machine.switch import Switch
 from gplang.runs.environments import Change, Environment, Paths, environments
 from gplang.runs.given import Given, Layer, from_toml, validated, within
-from gplang.runs.programs import DEFAULT_WORLD, header_layer, options_for, read_document, world_of
+from gplang.runs.programs import (
+    DEFAULT_WORLD,
+    header_layer,
+    options_for,
+    read_document,
+    switch_on,
+    world_of,
+)
 
 PRESETS = Path(__file__).parent / "presets"
 
@@ -29,8 +36,11 @@ class Settings(SearchSettings):
     options: dict[str, Any] = Field({}, description="A table of the world's options.")
     on: Paths = Field((), description="Files and folders of cases to train on.")
     test: Paths = Field((), description="Files and folders of cases to test the champion on.")
+    holdout: float = Field(
+        0, ge=0, lt=1, description="Without those, keep this share of the `on` cases for testing."
+    )
     unseen: int = Field(
-        0, ge=0, le=limits.CASES, description="Without those, test on so many generated cases."
+        0, ge=0, le=limits.CASES, description="With neither, test on so many generated cases."
     )
     seeds: Paths = Field((), alias="from", description="Programs to put in generation 0.")
     schedule: tuple[Change, ...] = Field((), description="Changes, each from a generation on.")
@@ -90,7 +100,7 @@ def set_up(*layers: Layer) -> Setup:
     others = [*world.options.names(), *Operators.model_fields, "preset", "from"]
     settings = validated(Settings, merged, "setting", others)
     options = {"seed": merged["seed"]} | within(merged, "options")
-    switch = Switch(world, validated(world.options, options, f"{world.name} option"))
+    switch = switch_on(world, options, settings.on)
     complete = {"options": switch.options.model_dump(exclude_none=True)}
     first, written = Environment(0, switch, settings.on), merged.get("schedule", merged["world"])
     stages = tuple(environments(first, settings.schedule, written))
@@ -107,7 +117,7 @@ def _merged(*layers: Layer) -> Layer:
         for key, given in layer.items():
             if isinstance(given.value, dict):
                 merged |= {f"{key}.{k}": given._replace(value=v) for k, v in given.value.items()}
-            elif key in ("operators", "options", "weights"):
+            elif key in ("operators", "options", *TABLES_OF_NAMES):
                 raise given.blame(f"{key} is a table; set one entry, as {key}.NAME")
             else:
                 merged[key] = given

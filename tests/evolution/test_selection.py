@@ -14,15 +14,17 @@ INF = np.inf
 
 @compiled
 def _tally(rng, selection, ballot, counts):
-    for _ in range(40_000):
-        counts[select(rng, selection, ballot)] += 1
+    for turn in range(40_000):
+        counts[select(rng, selection, ballot, turn)] += 1
 
 
 def shares(errors, sizes=1, **settings):
     errors = np.array(errors, float).reshape(len(errors), -1)
     ones = np.ones(len(errors), np.int64)
     scores = Scores(errors, errors == 0, np.zeros((*errors.shape, 0)))
-    population = Population.of(Genomes(ones, np.zeros(0), ones, ones * sizes), scores, 0)
+    population = Population.of(
+        Genomes(ones, np.zeros(0), ones, ones * sizes), scores, SearchSettings()
+    )
     ballot = Ballot(np.zeros(LEXICASE_POOL, np.int64), np.zeros(errors.shape[1] + 1, np.int64))
     counts = np.zeros(len(errors))
     _tally(stream(1), selection_of(population, SearchSettings(**settings)), ballot, counts)

@@ -12,8 +12,8 @@ from gplang.machine.cases import cases_for
 from gplang.machine.machine import Machine
 from gplang.machine.threads import Crew, available_threads
 from gplang.runs.given import from_assignments
+from gplang.runs.materials import further_cases
 from gplang.runs.programs import open_document, read_document
-from gplang.runs.run import further_cases
 from gplang.ui.code import print_program
 from gplang.ui.terminal import err, say
 

@@ -15,9 +15,9 @@ from gplang.language.header import read_header
 from gplang.language.printer import show, show_header
 from gplang.language.reader import Document, read
 from gplang.language.tree import Program
+from gplang.runs.materials import further_cases
 from gplang.runs.programs import header_for
 from gplang.runs.results import assess
-from gplang.runs.run import further_cases
 from gplang.ui.code import highlighted
 from gplang.ui.outcomes import show_result
 from gplang.ui.outline import terminal_tree

@@ -8,12 +8,12 @@ from gplang.language.checker import check
 from gplang.language.files import read_source
 from gplang.language.primitives import Vocabulary
 from gplang.language.reader import read
-from gplang.machine.cases import cases_for, read_cases
+from gplang.machine.cases import read_cases
 from gplang.machine.episode import Episode
 from gplang.machine.machine import Machine
 from gplang.machine.threads import Crew, available_threads
+from gplang.runs.materials import material_of
 from gplang.runs.results import assess
-from gplang.runs.run import unseen_cases
 from gplang.runs.saved import SavedRun
 from gplang.ui.code import styles
 from gplang.ui.outcomes import summary
@@ -27,16 +27,17 @@ _REPLAYS, _MOST_STEPS_REPLAYED, _MOST_TWIGS, _MOST_ON_FRONT, _MOST_CASES = 3, 30
 
 def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
     """The champion is replayed on the cases in `on`, or else on unseen ones if there are any."""
-    settings, (_, switch, trained_on) = run.setup.settings, run.environment
+    settings, switch = run.setup.settings, run.environment.switch
     world, source = switch.world, run.champion()
     champion = check(read(source), switch.vocabulary)
     if on:
         cases, about = read_cases(world, switch.options, on), "the cases given"
-    elif unseen := unseen_cases(settings, switch):
-        cases, about = unseen, "cases that it has not seen"
+    elif (material := material_of(settings, run.environment)).test:
+        cases, about = material.test, "cases that it has not seen"
     else:
-        cases, about = cases_for(world, switch.options, trained_on), "the cases it evolved on"
-    result = assess(Machine(switch, Crew(available_threads())), champion, cases)
+        cases, about = material.given, "the cases it evolved on"
+    machine = Machine(switch, Crew(available_threads()))
+    result = assess(machine, champion, cases)
 
     replays = []
     for case, outcome in list(zip(cases.all, result.cases, strict=True))[

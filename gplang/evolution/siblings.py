@@ -1,0 +1,38 @@
+"""Breeding by crossovers that each give two children, of which one past the limits is dropped."""
+
+from gplang.evolution.breeding import Brood, deliver
+from gplang.evolution.operators import donor_in, graft
+from gplang.evolution.points import ANYWHERE, NONE, Wish, pick
+from gplang.evolution.selection import Ballot, Pairing, first_parent, select
+from gplang.evolution.splicing import is_within, no_edit
+from gplang.evolution.workshop import Operator, Workshop
+from gplang.machine.compiler import compiled
+from gplang.machine.genome import genome_at
+from gplang.machine.randomness import branch
+
+
+@compiled
+def breed_siblings(brood: Brood, shop: Workshop, pairing: Pairing, ballot: Ballot) -> None:
+    """On one thread, as a child's place depends on how many before it were dropped."""
+    rng, variation, parents = shop.bench.rng, shop.variation, brood.parents
+    for child, origin in enumerate(brood.kept):
+        brood.origins[child] = brood.mates[child] = origin
+        deliver(brood, child, genome_at(parents, origin), no_edit(genome_at(parents, origin)))
+    branch(rng, brood.seed, 0)
+    child = len(brood.kept)
+    while child < len(brood.origins):
+        origin = first_parent(rng, pairing, ballot, child - len(brood.kept))
+        mate = select(rng, pairing.mates, ballot, child + 1)
+        parent, other = genome_at(parents, origin), genome_at(parents, mate)
+        wish = Wish(variation.targets[Operator.CROSSOVER.value], ANYWHERE, False)
+        point = pick(rng, parent.nodes, 0, len(parent.nodes), wish)
+        donor = NONE if point == NONE else donor_in(shop, parent, point, other, ANYWHERE, False)
+        if donor == NONE and point != NONE:
+            continue
+        for _ in range(min(2, len(brood.origins) - child)):
+            edit = no_edit(parent) if donor == NONE else graft(parent, point, other, donor)
+            if is_within(parent, edit, variation.max_size, variation.max_depth):
+                brood.origins[child], brood.mates[child] = origin, mate
+                deliver(brood, child, parent, edit)
+                child += 1
+            origin, parent, point, mate, other, donor = mate, other, donor, origin, parent, point
