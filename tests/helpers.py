@@ -29,6 +29,9 @@ SMALL_WORLDS = {
     "maze": "--world maze --set size=5 --set cases=4 --set sample=3 --set unseen=2",
     "route": "--world route --set size=9",
     "ant": "--world ant",
+    "robot": "--world robot --set trials=3 --set sample=2 --set unseen=2 --set steps=40",
+    "learner": "--world learner --set teachers=5 --set examples=8 --set sample=3 --set unseen=2",
+    "formula": "--world formula --set cases=12 --set example=sextic --set unseen=2 --set tune=4",
 }
 
 

@@ -11,7 +11,7 @@ from gplang.evolution.functions import blank_functions
 from gplang.evolution.grammar import at_depth, build_grammar, root_sorts
 from gplang.evolution.growing import new_bench
 from gplang.evolution.ingredients import ingredients
-from gplang.evolution.retouching import chances_of, retouch
+from gplang.evolution.retouching import chances_of, renumber, retouch
 from gplang.evolution.seeds import aligned
 from gplang.evolution.selection import LEXICASE_POOL, Ballot, Pairing, by_tournament
 from gplang.evolution.settings import Operators, SearchSettings
@@ -40,6 +40,8 @@ class Breeder:
     def __init__(
         self, switch: Switch, settings: SearchSettings, seeds: Sequence[Program], crew: Crew
     ) -> None:
+        if settings.fixed_shape and not seeds:
+            raise GplangError("fixed_shape keeps the shape of a seed program; give one with --from")
         seeds = aligned(seeds, settings)
         given = seeds[0].definitions if seeds else ()
         definitions = (*given, *blank_functions(switch.vocabulary, settings, given))
@@ -70,7 +72,12 @@ class Breeder:
     def found(self, seed: int, *, with_seeds: bool) -> Brood:
         """A generation of random programs, perhaps after the seed programs."""
         nobody, kept = by_tournament(np.zeros(0), 0), np.arange(self._seed_count * with_seeds)
-        return self._brood(seed, self.seeds, Pairing.of(nobody), kept, False)
+        if not self._settings.fixed_shape:
+            return self._brood(seed, self.seeds, Pairing.of(nobody), kept, False)
+        copies = np.arange(self._settings.population) % self._seed_count
+        brood = self._brood(seed, self.seeds, Pairing.of(nobody), copies, False)
+        renumber(brood, self._shops[0], len(kept))
+        return brood
 
     def breed(
         self, seed: int, parents: Genomes, pairing: Pairing, kept: Ints, *, inherit: bool

@@ -49,9 +49,16 @@ class Surveyor:
         self._symbols = [constant_symbol("_", 0) if s == LITERAL else s for s in codec.symbols]
         self._names = list(dict.fromkeys(symbol.name for symbol in self._symbols))
         self._words = np.array([self._names.index(symbol.name) for symbol in self._symbols])
+        known = [*self._names, *(p.name for p in codec.switch.vocabulary.primitives)]
         self._motifs = {
-            name: [self._run_of(text, f"motifs.{name}") for text in texts]
-            for name, texts in motifs.items()
+            name: [
+                [
+                    known.index(spelt(word, list(set(known)), f"motifs.{name}"))
+                    for word in run.split()
+                ]
+                for run in runs
+            ]
+            for name, runs in motifs.items()
         }
         self._text = lru_cache(4 * _MOST_LISTED)(self._written)
 
@@ -76,9 +83,10 @@ class Surveyor:
             for name, runs in self._motifs.items()
         }
         genotypes = _hashes(exact, sample.starts, sample.sizes)
-        entropies = _entropy(words), _entropy(genotypes), _entropy(errors)
-        tables = ({k: round(float(v), 4) for k, v in t.items()} for t in (pairs, subtrees, motifs))
-        return Census(generation, *entropies, modularity, *tables, modules)  # type: ignore[call-arg]
+        figures = _entropy(words), _entropy(genotypes), _entropy(errors), modularity
+        return Census(
+            generation, *figures, _short(pairs), _short(subtrees), _short(motifs), modules
+        )
 
     def _subtrees(
         self, sample: Genomes, tokens: NDArray[np.uint64], owners: Ints
@@ -108,9 +116,6 @@ class Surveyor:
     def _written(self, numbers: Sequence[int], depths: Sequence[int]) -> str:
         tree: Program = assemble((), [self._symbols[number] for number in numbers], depths, ())
         return " ".join(show(tree).split())
-
-    def _run_of(self, text: str, setting: str) -> list[int]:
-        return [self._names.index(spelt(word, self._names, setting)) for word in text.split()]
 
 
 def _hashes(tokens: NDArray[np.uint64], starts: Ints, sizes: Ints) -> NDArray[np.uint64]:
@@ -142,6 +147,10 @@ def _carriers(run: Sequence[int], words: Ints, owners: Ints) -> list[int]:
         ]
     carriers: list[int] = owners[starts].tolist()
     return carriers
+
+
+def _short(shares: Mapping[str, float]) -> dict[str, float]:
+    return {text: round(float(share), 4) for text, share in shares.items()}
 
 
 def _entropy(things: NDArray[Any]) -> float:

@@ -27,6 +27,10 @@ def factored(program: Program, vocabulary: Vocabulary) -> Program:
     return program
 
 
+def factoring_label(before: Program, after: Program) -> str:
+    return f"Factored from {before.size:,} to {after.size:,} nodes: the same on every case."
+
+
 def _most_repeated(program: Program) -> list[Node]:
     """A variable's first value can call nothing, and a part that has a parameter cannot move."""
     trees = [d.body for d in program.definitions if d.symbol.kind is Kind.CALL] + [program.body]

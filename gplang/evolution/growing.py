@@ -56,13 +56,13 @@ def put_copy(bench: Bench, source: Genome, start: int, end: int, deeper: int) ->
 
 def put_new(bench: Bench, grammar: Grammar, symbol: int, depth: int) -> None:
     """Add a node, with a random value if it is a number."""
-    value = 0.0
-    if grammar.symbols[symbol].kind == Kind.LITERAL:
-        steps = np.floor((grammar.highest - grammar.lowest) * grammar.scale + 1.5)
-        value = rounded(
-            grammar, grammar.lowest + np.floor(uniform(bench.rng) * steps) / grammar.scale
-        )
-    put(bench, symbol, depth, value)
+    is_number = grammar.symbols[symbol].kind == Kind.LITERAL
+    put(bench, symbol, depth, new_number(bench.rng, grammar) if is_number else 0.0)
+
+
+def new_number(rng: Stream, grammar: Grammar) -> float:
+    steps = np.floor((grammar.highest - grammar.lowest) * grammar.scale + 1.5)
+    return rounded(grammar, grammar.lowest + np.floor(uniform(rng) * steps) / grammar.scale)
 
 
 def rounded(grammar: Grammar, value: float) -> float:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from gplang.evolution.growing import put, put_copy, put_new, rounded
-from gplang.evolution.points import NONE, tree_of
+from gplang.evolution.points import NONE, root_of, tree_of
 from gplang.evolution.workshop import Workshop, sprout, symbol_at
 from gplang.language.tree import Kind
 from gplang.machine.genome import Genome, after, depth_of, symbol_of
@@ -68,6 +68,22 @@ def wrap(shop: Workshop, parent: Genome, point: int, nodes: int) -> bool:
             put_copy(shop.bench, parent, point, end, 1)
         elif not sprout(shop, grammar.arguments[argument], depth + 1, room):
             return False
+    return True
+
+
+def duplicate(shop: Workshop, parent: Genome, call: int) -> bool:
+    """The body of the function that is called, with the call's leaves for its parameters."""
+    root = root_of(parent.nodes, int(symbol_at(shop, parent, call).operand))
+    for node in range(root, after(parent.nodes, root)):
+        symbol, source, offset = symbol_at(shop, parent, node), node, 0
+        if symbol.kind == Kind.PARAMETER:
+            for index in range(symbol_at(shop, parent, call).arity):
+                width = symbol_at(shop, parent, call + 1 + index).width
+                if width == symbol.width and (offset if width else index) == symbol.operand:
+                    source = call + 1 + index
+                offset += width
+        deeper = depth_of(parent.nodes[node]) - depth_of(parent.nodes[source])
+        put_copy(shop.bench, parent, source, source + 1, deeper)
     return True
 
 

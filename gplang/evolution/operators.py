@@ -1,7 +1,7 @@
 """The ways to vary a program. Each proposes an edit that keeps it well typed."""
 
 from gplang.evolution.growing import put, put_copy, seal
-from gplang.evolution.mutations import nudge, rename, wrap
+from gplang.evolution.mutations import duplicate, nudge, rename, wrap
 from gplang.evolution.points import (
     ANYWHERE,
     INNER,
@@ -48,9 +48,24 @@ def propose(shop: Workshop, operator: int, parent: Genome, mate: Genome) -> Edit
         written = rename(shop, parent, point)
     elif operator == Operator.WRAPPING:
         written = wrap(shop, parent, point, nodes)
+    elif operator == Operator.DUPLICATION:
+        point = _an_alias(shop, parent)
+        written = point != NONE and duplicate(shop, parent, point)
     else:
         written = nudge(shop, parent, point)
     return replacing(parent, point, seal(shop.bench), 0) if written else no_edit(parent)
+
+
+def _an_alias(shop: Workshop, parent: Genome) -> int:
+    """The root of a function that is only a call, with leaves for arguments; or NONE."""
+    root, chosen, count = 0, NONE, 0
+    while (end := after(parent.nodes, root)) < len(parent.nodes):
+        symbol = symbol_at(shop, parent, root)
+        if symbol.kind == Kind.CALL and end == root + 1 + symbol.arity:
+            count += 1
+            chosen = root if below(shop.bench.rng, count) == 0 else chosen
+        root = end
+    return chosen
 
 
 def _aims(shop: Workshop) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gplang.evolution.breeding import Brood
+from gplang.evolution.growing import new_number
 from gplang.evolution.ingredients import Ingredient, spelt
 from gplang.evolution.mutations import nudged, rename
 from gplang.evolution.points import ANYWHERE, NONE, Wish, pick
@@ -32,7 +33,8 @@ def chances_of(
 ) -> Chances | None:
     """Atoms are of a kind if they take and give the same types."""
     kinds = [(symbol.result, symbol.parameters) for symbol in codec.symbols]
-    names, rates = list(dict.fromkeys(each.name for each in chosen)), {}
+    names = list(dict.fromkeys(each.name for each in chosen))
+    rates: dict[object, float] = {}
     for name, rate in settings.atom_rates.items():
         name = spelt(name, names, "atom_rates")
         rates |= {kinds[codec.numbers[each.symbol]]: rate for each in chosen if each.name == name}
@@ -40,7 +42,7 @@ def chances_of(
     has_kin = [
         counts[k] > 1 or s.kind is Kind.LITERAL for k, s in zip(kinds, codec.symbols, strict=True)
     ]
-    of_atoms = np.array([rates.get(kind, settings.atom_mutation) for kind in kinds], float)
+    of_atoms = np.array([rates.get(kind, settings.atom_mutation) for kind in kinds], np.float64)
     chances = Chances(np.array(has_kin), of_atoms, float(settings.number_mutation))
     return chances if of_atoms.any() or settings.number_mutation else None
 
@@ -54,6 +56,17 @@ def retouch(brood: Brood, shop: Workshop, chances: Chances) -> None:
             brood.known[child] = False
             for node in range(len(genome.nodes)):
                 genome.nodes[node] &= ~RAN
+
+
+@compiled
+def renumber(brood: Brood, shop: Workshop, first: int) -> None:
+    """Give the children from this one on all new numbers."""
+    for child in range(first, len(brood.origins)):
+        branch(shop.bench.rng, brood.seed, 2 * len(brood.origins) + child)
+        genome = genome_at(brood.children, child)
+        for node in range(len(genome.values)):
+            if symbol_at(shop, genome, node).kind == Kind.LITERAL:
+                genome.values[node] = new_number(shop.bench.rng, shop.grammar)
 
 
 def _change_atom(shop: Workshop, genome: Genome, chances: Chances) -> bool:

@@ -43,6 +43,9 @@ class Operators(Model):
     wrapping: Rate = Field(0, description="Make a subtree the argument of something new.")
     hoisting: Rate = Field(0, description="Replace a subtree by a part of itself.")
     deletion: Rate = Field(0, description="Take a command out of a block.")
+    duplication: Rate = Field(
+        0, description="Make a function that only calls another a copy of it."
+    )
 
     @model_validator(mode="after")
     def _some_rate(self) -> Self:
@@ -141,6 +144,9 @@ class SearchSettings(Model):
         (2, 6), description="The range in generation 0."
     )
     full_trees: Share = Field(0.5, description="The share of generation 0 that is grown full.")
+    fixed_shape: bool = Field(
+        False, description="Generation 0 is the seed programs with new numbers, not new trees."
+    )
     mutation_depth: Depth = Field(3, description="The deepest subtree that a mutation grows.")
     block_shape: Literal["mixed", "layered"] = Field(
         "mixed", description="Two or three of anything; or else two blocks or three commands."

@@ -29,6 +29,7 @@ class Operator(IntEnum):
     WRAPPING = 7
     HOISTING = 8
     DELETION = 9
+    DUPLICATION = 10
 
 
 class Variation(NamedTuple):
@@ -60,6 +61,7 @@ def variation_of(settings: SearchSettings, codec: Codec) -> Variation:
     targets = np.ones((len(Operator), len(codec.symbols)), bool)
     targets[Operator.CROSSOVER] = [s.result.name in settings.crossover_types for s in codec.symbols]
     targets[Operator.CONSTANT_MUTATION] = [s.kind is Kind.LITERAL for s in codec.symbols]
+    targets[Operator.DUPLICATION] = [s.kind is Kind.CALL for s in codec.symbols]
     commands = [symbol.result == COMMAND for symbol in codec.symbols]
     targets[[Operator.INSERTION, Operator.GUARDED_INSERTION, Operator.DELETION]] = commands
     return Variation(

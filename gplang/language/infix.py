@@ -3,6 +3,7 @@
 from gplang.language.printer import show_number
 from gplang.language.recursion import Recursive, unwind
 from gplang.language.tree import Kind, Node, Program
+from gplang.language.types import NUMBER
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(2, 6)
 _LEVELS = {
@@ -13,8 +14,10 @@ _LEVELS = {
 }
 
 
-def infix(program: Program) -> str:
-    """The body, then a line for each variable and function."""
+def infix(program: Program) -> str | None:
+    """The body, then a line for each variable and function; None unless it is a number."""
+    if program.body.symbol.result != NUMBER:
+        return None
     lines = [unwind(_written(program.body))[0]]
     for each in program.definitions:
         parameters = ", ".join(_name(parameter.name) for parameter in each.parameters)

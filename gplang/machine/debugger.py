@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from gplang.language.tree import Kind, Node, Program
 from gplang.language.types import BOOL, COMMAND
 from gplang.machine.agent import Case
+from gplang.machine.drivers import Drivers
 from gplang.machine.episode import Episode, Value
 from gplang.machine.genome import RAN
 from gplang.machine.instructions import PARTIAL, Op
@@ -34,6 +35,7 @@ class _Copy(NamedTuple):
     episode: Episode
     last: Event | None
     path_length: int
+    drivers: Drivers
 
 
 class Debugger:
@@ -48,6 +50,7 @@ class Debugger:
         self.halted = False
         """Set it, as from a signal handler, to end a long move between two nodes."""
         self.last: Event | None = None
+        self.drivers = Drivers({}, {})
         self._is_drawn = switch.world.is_drawn
         self.path: list[Pose] = [self.episode.pose()] if self._is_drawn else []
         self.episode.advance(instructions=0)
@@ -77,6 +80,7 @@ class Debugger:
         episode, node = self.episode, self.node
         at, pc = episode.upcoming(), episode.unit.code.registers[0].pc
         steps, type_ = episode.agent.steps, node.symbol.result
+        self.drivers.note(episode, at, self.nodes)
         episode.advance(instructions=1)
         value: Value | None = None
         code = episode.unit.code
@@ -136,7 +140,9 @@ class Debugger:
         return None
 
     def _copy(self) -> _Copy:
-        return _Copy(self.moves, self.episode.copy(), self.last, len(self.path))
+        return _Copy(
+            self.moves, self.episode.copy(), self.last, len(self.path), self.drivers.copy()
+        )
 
     def _keep_copy(self) -> None:
         def is_kept(copy: _Copy) -> bool:
@@ -148,7 +154,7 @@ class Debugger:
     def _restore(self, is_early_enough: Callable[[_Copy], bool]) -> None:
         while len(self._copies) > 1 and not is_early_enough(self._copies[-1]):
             self._copies.pop()
-        self.moves, episode, self.last, path_length = self._copies[-1]
-        self.episode = episode.copy()
+        self.moves, episode, self.last, path_length, drivers = self._copies[-1]
+        self.episode, self.drivers = episode.copy(), drivers.copy()
         del self.path[path_length:]
         self.node = self._settle()

@@ -91,8 +91,7 @@ class Episode:
         while instructions and not self.ended:
             steps = self.agent.steps
             instructions = self.advance(instructions=instructions, steps=1)
-            if self.agent.steps > steps:
-                yield self.pose()
+            yield from [self.pose()] * (self.agent.steps - steps)
 
     def _rules(self, codec: Codec) -> Rules:
         return codec.rules

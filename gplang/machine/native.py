@@ -46,12 +46,12 @@ class AgentType(types.Type):
 class _VectorType(types.Array):
     """An array whose length is in its type, so that loops over it are unrolled in any helper."""
 
-    def __init__(self, dtype: Any, layout: str, readonly: bool, length: int) -> None:
+    def __init__(self, dtype: Any, layout: Any, readonly: bool, length: int) -> None:
         self.length = length
         super().__init__(dtype, 1, layout, readonly, name=f"vector[{length}]")
 
     @property
-    def key(self) -> tuple[object, ...]:
+    def key(self) -> Any:
         return *super().key, self.length
 
 
@@ -63,7 +63,7 @@ def _length(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return WORD(signature.args[0].length)
 
 
-def array_type(dtype: Any, ndim: int, layout: str, readonly: bool, length: int = 0) -> Any:
+def array_type(dtype: Any, ndim: int, layout: Any, readonly: bool, length: int = 0) -> Any:
     if length:
         return _VectorType(dtype, layout, readonly, length)
     return types.Array(dtype, ndim, layout, readonly)

@@ -122,7 +122,7 @@ class _Distinct(ir.MDValue):  # type: ignore[misc]
 
 @intrinsic  # type: ignore[untyped-decorator]
 def _each_lane(typing: Any, function: Any, count: Any, arguments: Any) -> Any:
-    """The loop is marked as parallel. Unmarked, LLVM could not tell that no two lanes share memory."""
+    """The loop is marked as parallel, as LLVM cannot tell that no two lanes share memory."""
     inner = function.get_call_type(typing, (types.int64, *arguments), {})
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:

@@ -5,12 +5,13 @@ NumPy's generators cannot be made inside compiled code, nor cheaply enough for e
 
 import hashlib
 import math
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Stream: TypeAlias = NDArray[np.uint64]
+Bits = TypeVar("Bits", np.uint64, Stream)
 
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
 _FIRST = np.uint64(0xBF58476D1CE4E5B9)
@@ -27,7 +28,7 @@ def stream(seed: int) -> Stream:
     return np.array([seed], np.uint64)
 
 
-def mix(bits: np.uint64) -> np.uint64:
+def mix(bits: Bits) -> Bits:
     bits = (bits ^ (bits >> np.uint64(30))) * _FIRST
     bits = (bits ^ (bits >> np.uint64(27))) * _SECOND
     return bits ^ (bits >> np.uint64(31))
@@ -40,7 +41,8 @@ def branch(rng: Stream, seed: int, index: int) -> None:
 
 def _draw(rng: Stream) -> np.uint64:
     rng[0] += _GAMMA
-    return mix(rng[0])
+    bits: np.uint64 = mix(rng[0])
+    return bits
 
 
 def below(rng: Stream, count: int) -> int:

@@ -3,6 +3,7 @@
 Coordinates are in cells, from the top left corner: the middle of the first cell is (0.5, 0.5).
 """
 
+import math
 from collections.abc import Sequence
 from enum import StrEnum, auto
 from typing import NamedTuple, TypeAlias
@@ -21,6 +22,7 @@ class Ink(StrEnum):
     START = auto()
     GOAL = auto()
     FOOD = auto()
+    BODY = auto()
 
 
 class Tiles(NamedTuple):
@@ -36,15 +38,20 @@ class Walls(NamedTuple):
     sides: NDArray[np.uint8]
 
 
-Shape: TypeAlias = Tiles | Walls
+class Discs(NamedTuple):
+    centres: NDArray[np.float64]
+    """A row of x and y for each."""
+    radius: float
+    ink: Ink
 
 
-class Scene(NamedTuple):
-    """Shapes, from the back to the front."""
+class Lines(NamedTuple):
+    ends: NDArray[np.float64]
+    """By line, end, and x or y."""
+    ink: Ink
 
-    width: int
-    height: int
-    shapes: Sequence[Shape]
+
+Shape: TypeAlias = Tiles | Walls | Discs | Lines
 
 
 class Pose(NamedTuple):
@@ -53,3 +60,24 @@ class Pose(NamedTuple):
     x: float
     y: float
     heading: float
+
+
+class Scene(NamedTuple):
+    """Shapes, from the back to the front: tiles and walls on a grid, or else discs and lines."""
+
+    width: int
+    height: int
+    shapes: Sequence[Shape]
+
+    @property
+    def is_grid(self) -> bool:
+        return any(isinstance(shape, Tiles | Walls) for shape in self.shapes)
+
+    @property
+    def unit(self) -> float:
+        """About how large the agent is drawn."""
+        return 1 if self.is_grid else max(self.width, self.height) / 24
+
+    def is_jump(self, before: Pose, after: Pose) -> bool:
+        """As round the edge of a world that wraps. It is not drawn."""
+        return math.dist(before[:2], after[:2]) > (1.5 if self.is_grid else 12 * self.unit)

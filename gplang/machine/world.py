@@ -142,6 +142,10 @@ class World(Generic[A]):
         """A tuple of numbers that says what the agent did. Whole numbers tell niches apart."""
         return self._hook("behaviour", function)
 
+    def phase(self, function: Callable[[A], str]) -> Callable[[A], str]:
+        """Names the part of the task that the agent is at, which modules may specialise in."""
+        return self._hook("phase", function)
+
     def situation(self, function: F) -> F:
         """A tuple that is the same at two moments only if all that can follow them is the same.
 
@@ -163,7 +167,7 @@ class World(Generic[A]):
         return self._hook("reader", function)
 
     def adapter(self, function: F) -> F:
-        """From the options and the first file, options that it decides, such as a table's columns."""
+        """From the options and the first file, the options that it decides, such as columns."""
         return self._hook("adapter", function)
 
     def companions(self, function: Callable[[Path], Iterable[Path]]) -> Callable[..., Any]:

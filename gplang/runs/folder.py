@@ -15,7 +15,7 @@ from gplang.language.errors import GplangError, counted
 from gplang.language.files import write_table, write_text
 from gplang.language.printer import show
 from gplang.machine.genome import RAN
-from gplang.runs import checkpoint, kit
+from gplang.runs import censuses, checkpoint, kit
 from gplang.runs.claims import LOCK, claiming, new_folder
 from gplang.runs.given import Layer
 from gplang.runs.resuming import changed_setting, restore
@@ -44,6 +44,7 @@ class RunFolder:
             if file.stem.isdecimal() and int(file.stem) >= run.search.upcoming:
                 file.unlink()
         write_table(path / "history.csv", Statistics._fields, run.search.history)
+        censuses.keep_first(path, sum(map(run.settings.is_census, range(run.search.upcoming))))
 
     @classmethod
     def start(cls, run: Run, path: Path | None = None) -> Self:
@@ -89,6 +90,8 @@ class RunFolder:
             (self.path / generation_file(number)).write_text(self._last_best[2], "utf-8")
         with (self.path / "history.csv").open("a", encoding="utf-8", newline="") as file:
             csv.writer(file, lineterminator="\n").writerows(g.statistics for g in generations)
+        if taken := list(filter(None, map(self.run.search.census, generations))):
+            censuses.append(self.path, taken)
         if time.monotonic() >= self._next_save:
             self.save_search()
 

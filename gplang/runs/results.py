@@ -27,6 +27,8 @@ class Result(NamedTuple):
     cases: Sequence[CaseResult]
     curve: Sequence[float] = ()
     """The mean error at each age, in a world that has ages."""
+    steps_vary: bool = True
+    """False if every program takes the same steps, so that they are not worth telling."""
 
     @property
     def fitness(self) -> float:
@@ -70,7 +72,8 @@ def assess(machine: Machine, program: Program, cases: Cases) -> Result:
         measures = {name: kinds[name](value) for name, value in zip(kinds, values, strict=True)}
         ending = Ending(int(row[ENDING]))
         results.append(CaseResult(case.name, error, solved, int(row[STEPS]), ending, measures))
-    return Result(float(scores.mean_errors()[0]), results, scores.curves(switch.ages)[0].tolist())
+    curve = scores.curves(switch.ages)[0].tolist()
+    return Result(float(scores.mean_errors()[0]), results, curve, not switch.world.lockstep)
 
 
 def yardstick_curves(machine: Machine, cases: Cases) -> dict[str, Sequence[float]]:

@@ -9,10 +9,11 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
+from gplang.evolution.census import Census
 from gplang.evolution.chronicle import Statistics
 from gplang.language.errors import GplangError, Source
 from gplang.language.files import read_source
-from gplang.runs import checkpoint
+from gplang.runs import censuses, checkpoint
 from gplang.runs.environments import Environment
 from gplang.runs.settings import read_settings, set_up
 
@@ -60,6 +61,10 @@ class SavedRun:
         """Empty for a run that was cut off."""
         path = self.path / "front.csv"
         return _rows(path, FrontEntry, FrontEntry._fields) if path.exists() else []
+
+    @cached_property
+    def censuses(self) -> list[Census]:
+        return censuses.read(self.path)
 
     @cached_property
     def checkpoint(self) -> checkpoint.Checkpoint:

@@ -74,7 +74,8 @@ def evolve(
         Option("--from", metavar="PROGRAM", help="A program to start from. Repeatable."),
     ] = None,
     preset: Annotated[
-        str | None, Option(metavar="NAME", help="koza, sondahl, hand-rule or plain.")
+        str | None,
+        Option(metavar="NAME", help="koza, sondahl, neirotti, calabretta, hand-rule or plain."),
     ] = None,
     population: Annotated[int | None, Option(metavar="N", help="Programs a generation.")] = None,
     generations: Annotated[int | None, Option(metavar="N", help="Stop after this one.")] = None,
@@ -155,23 +156,26 @@ def run(
 
 
 @app.command()
-def check(programs: list[Path], world: World = None, assignments: Set = None) -> None:
+def check(
+    programs: list[Path], world: World = None, on: On = None, assignments: Set = None
+) -> None:
     """Check programs for mistakes, without running them."""
     from gplang.ui.commands.source import check
 
-    check(programs, world, assignments or [])
+    check(programs, world, on or [], assignments or [])
 
 
 @app.command()
 def fmt(
     programs: list[Path],
     world: World = None,
+    on: On = None,
     write: Annotated[bool, Option("--write", "-w", help="Change the files instead.")] = False,
 ) -> None:
     """Print programs in the standard style, with their comments."""
     from gplang.ui.commands.source import fmt
 
-    fmt(programs, world, write=write)
+    fmt(programs, world, on or [], write=write)
 
 
 @app.command()
@@ -183,12 +187,13 @@ def simplify(
     exact: Annotated[
         bool, Option("--exact", help="Only rewrite, so that every case goes just as it did.")
     ] = False,
+    factor: Annotated[bool, Option("--factor", help="Also name each repeated part.")] = False,
     write: Annotated[bool, Option("--write", "-w", help="Change the file instead.")] = False,
 ) -> None:
     """Print a program rewritten, and pruned of what its cases do not need."""
     from gplang.ui.commands.simplify import simplify
 
-    simplify(program, world, on or [], assignments or [], exact=exact, write=write)
+    simplify(program, world, on or [], assignments or [], exact=exact, factor=factor, write=write)
 
 
 @app.command()

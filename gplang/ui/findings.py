@@ -32,7 +32,19 @@ def sheets(findings: Findings) -> list[Sheet]:
         ["measure", "first", "second", "A12", "p", "lower"],
         [_comparison(row) for row in findings.comparisons],
     )
-    return [sheet for sheet in (summary, comparisons) if sheet.rows]
+    correlations = Sheet(
+        "Correlations",
+        "Spearman's, over a variant's runs. p is not corrected for the number of tests.",
+        ["variant", "of", "with", "rho", "p"],
+        [[*row[:3], figure(round(row.rho, 2)), _p(row.p)] for row in findings.correlations],
+    )
+    orders = Sheet(
+        "Which is lower",
+        "Counts of runs, ties left out, with the sign test.",
+        ["variant", "first", "second", "the first", "the second", "p"],
+        [[*map(str, row[:5]), _p(row.p)] for row in findings.orders],
+    )
+    return [sheet for sheet in (summary, comparisons, correlations, orders) if sheet.rows]
 
 
 def figure(value: float) -> str:
@@ -49,4 +61,8 @@ def _estimate(row: Summary) -> str:
 
 def _comparison(row: Comparison) -> list[str]:
     lower = (row.first if row.a12 < 0.5 else row.second) if row.p_holm < _SIGNIFICANT else "unclear"
-    return [row.measure, row.first, row.second, f"{row.a12:.2f}", f"{row.p_holm:.2g}", lower]
+    return [row.measure, row.first, row.second, f"{row.a12:.2f}", _p(row.p_holm), lower]
+
+
+def _p(p: float) -> str:
+    return "none" if math.isnan(p) else f"{p:.2g}"

@@ -1,7 +1,6 @@
 """Showing how a program did."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from rich.table import Table
 from rich.text import Text
@@ -9,11 +8,13 @@ from rich.text import Text
 from gplang.language import limits
 from gplang.language.errors import counted
 from gplang.language.tree import Program
-from gplang.machine.agent import Case
+from gplang.machine.agent import Case, Cases
 from gplang.machine.episode import Episode
 from gplang.machine.instructions import Ending
+from gplang.machine.machine import Machine
 from gplang.machine.switch import Switch
-from gplang.runs.results import CaseResult, Result
+from gplang.runs.results import CaseResult, Result, yardstick_curves
+from gplang.ui.curves import chart
 from gplang.ui.picture import fits, picture
 from gplang.ui.terminal import out, printable, say
 
@@ -34,10 +35,14 @@ def summary(result: Result) -> Text:
     """One line for a set of cases, and one more on those that are not solved."""
     solved, total = result.solved, len(result.cases)
     text = Text(f"Solved {len(solved):,} of {total:,}", "good" if len(solved) == total else "bad")
+    scores = f". Error {result.error:.6g}, fitness {result.fitness:.4g}."
+    if not result.steps_vary:
+        last = f" At the last age it is {result.curve[-1]:.4g}." if result.curve else ""
+        return Text.assemble(text, scores, last)
     steps = sum(case.steps for case in solved)
     rest = f" in {counted(steps, 'step')}" if solved else ""
     rest += f" ({steps / len(solved):,.0f} each)" if len(solved) > 1 else ""
-    rest += f". Error {result.error:.6g}, fitness {result.fitness:.4g}."
+    rest += scores
     endings = Counter(case.ending for case in result.cases if not case.solved).most_common()
     if endings:
         rest += "\nUnsolved: " + "; ".join(f"{n:,} {WHY[ending]}" for ending, n in endings) + "."
@@ -48,19 +53,27 @@ def show_result(result: Result, *, each: bool = False) -> bool:
     """Print a result, and tell whether its cases were listed; many are only if asked for."""
     listed = each or len(result.cases) <= _MOST_CASES_LISTED
     if listed:
-        out.print(_case_table(result.cases))
+        out.print(_case_table(result))
     say(summary(result))
     return listed
 
 
-def _case_table(cases: Sequence[CaseResult]) -> Table:
+def show_curves(machine: Machine, result: Result, cases: Cases, name: str) -> None:
+    """A program's error against its age beside the world's yardsticks, if the world has ages."""
+    if result.curve:
+        out.print(chart({name: result.curve, **yardstick_curves(machine, cases)}, out.width))
+
+
+def _case_table(result: Result) -> Table:
+    cases = result.cases
     table = Table(box=None, pad_edge=False, header_style="heading")
     table.add_column("case", overflow="fold")
     table.add_column("outcome")
     for column in ("steps", "error", *cases[0].measures):
         table.add_column(column, justify="right")
     for case in cases:
-        outcome = Text("solved", "good") if case.solved else Text(str(case.ending), "bad")
+        ending = str(case.ending) if result.steps_vary else "unsolved"
+        outcome = Text("solved", "good") if case.solved else Text(ending, "bad")
         numbers = (f"{number:.6g}" for number in (case.error, *case.measures.values()))
         table.add_row(Text(printable(case.name)), outcome, f"{case.steps:,}", *numbers)
     return table

@@ -8,11 +8,12 @@ import numpy as np
 from rich.text import Text
 
 from gplang.machine.scene import EAST, NORTH, SOUTH, WEST, Ink, Pose, Scene, Tiles, Walls
+from gplang.ui.sketch import sketch
 from gplang.worlds.mazes.grid import edges
 
 _JOINTS = np.array(list(" ╵╶└╷│┌├╴┘─┴┐┤┬┼"))
 """By which of north, east, south and west have a wall, as bits."""
-_GLYPHS = {Ink.WALL: "██", Ink.START: "S", Ink.GOAL: "G", Ink.FOOD: "●"}
+_GLYPHS = {Ink.WALL: "██", Ink.START: "S", Ink.GOAL: "G", Ink.FOOD: "●", Ink.BODY: "○"}
 _ARROWS = "▲▶▼◀"
 
 
@@ -33,6 +34,8 @@ class Scale(NamedTuple):
 
 def fits(scene: Scene, columns: int, rows: int) -> bool:
     """Whether all of a scene can be shown in so many characters."""
+    if not scene.is_grid:
+        return True
     across, down, lines = Scale.of(scene, columns)
     return scene.width * across + lines <= columns and scene.height * down + lines <= rows
 
@@ -41,6 +44,8 @@ def picture(
     scene: Scene, path: Sequence[Pose], columns: int, rows: int, *, agent: bool = True
 ) -> Text:
     """A scene with a path through it; if it is too large, the part around the path's end."""
+    if not scene.is_grid:
+        return sketch(scene, path, columns, rows)
     canvas = Canvas(scene, path[-1][:2] if path else (0, 0), columns, rows)
     canvas.paint(path)
     if path and agent:
@@ -80,7 +85,7 @@ class Canvas:
         for shape in self._scene.shapes:
             if isinstance(shape, Walls):
                 self._walls(shape)
-            else:
+            elif isinstance(shape, Tiles):
                 self._tiles(shape)
 
     def mark(self, x: float, y: float, glyph: str | None, style: str) -> None:

@@ -33,6 +33,13 @@ def show_value(value: Value) -> str:
     return str(value).lower() if isinstance(value, bool) else show_number(value)
 
 
+def _brief(value: Value) -> str:
+    """Fractions to three digits, so that a vector fits on a line."""
+    if isinstance(value, tuple):
+        return f"#({' '.join(map(_brief, value))})"
+    return f"{value:.3g}" if value % 1 and abs(value) < 100 else show_value(value)
+
+
 def one_line(node: Node, width: int = 60) -> str:
     text = " ".join(show(Program(node)).split())
     return text if len(text) <= width else f"{text[: width - 1]}…"
@@ -43,7 +50,10 @@ def whereabouts(switch: Switch, agent: Agent, ending: Ending = Ending.PAUSED) ->
     world, parts = switch.world, [f"step {agent.steps:,}"]
     if world.is_drawn:
         x, y, heading = world.hooks["pose"](agent)
-        parts.append(f"at {int(x)},{int(y)} facing {_COMPASS[round(heading) % 4]}")
+        facing = f"{90 * heading % 360:.0f}°" if heading % 1 else _COMPASS[round(heading) % 4]
+        parts.append(f"at {x // 1:.0f},{y // 1:.0f} facing {facing}")
+    if "phase" in world.hooks:
+        parts.append(printable(world.hooks["phase"](agent)))
     parts += [f"{name} {measure(agent):g}" for name, measure in world.measures.items()]
     line = Text(" · ".join(parts), "note")
     if ending is Ending.PAUSED:
@@ -77,7 +87,10 @@ class Stage:
     def view(self, columns: int, rows: int) -> Text:
         debugger, episode = self.debugger, self.debugger.episode
         footer = [whereabouts(self.switch, episode.agent, episode.ending), self._events()]
-        footer += _flowed(self._readings(), columns)[: max(1, rows // 6)]
+        if any((motors := debugger.drivers.motors).values()):
+            footer += _flowed({f"{m} ←": who or "the body" for m, who in motors.items()}, columns)
+        readings = {name: _brief(value) for name, value in self._readings().items()}
+        footer += _flowed(readings, columns)[: max(1, rows // 6)]
         height, code_width = max(3, rows - len(footer)), min(self._code_width, columns)
         lines = self._code(code_width, height)
         if self.switch.world.is_drawn and columns - code_width > 10:
@@ -91,7 +104,7 @@ class Stage:
     def _events(self) -> Text:
         last, node, line = self.debugger.last, self.debugger.node, Text()
         if last:
-            result = "" if last.value is None else f" → {show_value(last.value)}"
+            result = "" if last.value is None else f" → {_brief(last.value)}"
             line.append("ran ", "note").append(printable(_label(last.node) + result) + "   ")
         if node:
             line.append("next ", "note").append(printable(_label(node)), "heading")
@@ -130,10 +143,10 @@ def _label(node: Node) -> str:
     return one_line(node, 34)
 
 
-def _flowed(readings: Mapping[str, Value], columns: int) -> list[Text]:
+def _flowed(readings: Mapping[str, str], columns: int) -> list[Text]:
     lines: list[Text] = []
     for name, value in readings.items():
-        item = Text.assemble((printable(name), "code.reporter"), f" {show_value(value)}  ")
+        item = Text.assemble((printable(name), "code.reporter"), printable(f" {value}  "))
         if not lines or len(lines[-1]) + len(item) > columns:
             lines.append(Text())
         lines[-1].append(item)

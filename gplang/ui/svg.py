@@ -12,11 +12,17 @@ from numpy.typing import NDArray
 from gplang.language.errors import GplangError
 from gplang.language.files import check_free
 from gplang.machine.episode import Episode
-from gplang.machine.scene import Ink, Pose, Scene, Tiles
+from gplang.machine.scene import Discs, Ink, Lines, Pose, Scene, Tiles
 from gplang.ui.terminal import printable
 from gplang.worlds.mazes.grid import edges
 
-_COLOURS = {Ink.WALL: "#334155", Ink.START: "#86efac", Ink.GOAL: "#fca5a5", Ink.FOOD: "#16a34a"}
+_COLOURS = {
+    Ink.WALL: "#334155",
+    Ink.START: "#86efac",
+    Ink.GOAL: "#fca5a5",
+    Ink.FOOD: "#16a34a",
+    Ink.BODY: "#e9d5ff",
+}
 _PAPER, _PATH, _AGENT = "#f8fafc", "#f59e0b", "#a21caf"
 _PIXELS, _MARGIN = 560, 0.2
 _STEPS_A_SECOND, _LONGEST_SECONDS, _REST = 20, 60, 0.05
@@ -31,6 +37,8 @@ class Film(NamedTuple):
     poses: list[Pose]
     flips: dict[tuple[int, int, int], list[int]]
     """By shape, row and column, the steps at which a tile came or went."""
+    outlines: dict[int, dict[int, str]]
+    """By shape and step, each new outline of discs or lines."""
 
     @property
     def seconds(self) -> float:
@@ -49,7 +57,7 @@ def check_svg(path: Path, *, force: bool) -> None:
 
 def film(episode: Episode, most_steps: int | None = None) -> Film:
     """Run an episode, and note all that changes."""
-    result = Film(episode.copy().scene(), [], {})
+    result = Film(episode.copy().scene(), [], {}, {})
     masks = {i: s.mask.copy() for i, s in enumerate(result.scene.shapes) if isinstance(s, Tiles)}
     for step, pose in enumerate(islice(episode.poses(), most_steps and most_steps + 1)):
         result.poses.append(pose)
@@ -58,6 +66,10 @@ def film(episode: Episode, most_steps: int | None = None) -> Film:
                 for row, column in np.argwhere(shape.mask != masks[index]).tolist():
                     result.flips.setdefault((index, row, column), []).append(step)
                 masks[index] = shape.mask.copy()
+            elif isinstance(shape, Discs | Lines):
+                outlines, outline = result.outlines.setdefault(index, {}), _outline(shape)
+                if outline != next(reversed(outlines.values()), None):
+                    outlines[step] = outline
     return result
 
 
@@ -81,6 +93,14 @@ def _shapes(film: Film, moving: bool) -> Iterator[str]:
     """Thin walls go last, as they lie on the edges of the tiles."""
     shapes = sorted(enumerate(film.scene.shapes), key=lambda each: not isinstance(each[1], Tiles))
     for index, shape in shapes:
+        if isinstance(shape, Discs | Lines):
+            outlines = film.outlines.get(index) or {0: _outline(shape)}
+            steps, paths = list(outlines), list(outlines.values())
+            pen = f'stroke-width="{film.scene.unit * 0.14:.3g}" stroke-linecap="round" stroke'
+            paint = f'{"fill" if isinstance(shape, Discs) else pen}="{_COLOURS[shape.ink]}"'
+            change = _animate(film, "d", steps, paths) if moving and len(steps) > 1 else ""
+            yield f'<path {paint} d="{paths[-1]}">{change}</path>'
+            continue
         if not isinstance(shape, Tiles):
             across, down = edges(shape.sides)
             lines = [f"M{x} {y}h{n}" for y, x, n in _runs(across)]
@@ -98,6 +118,16 @@ def _shapes(film: Film, moving: bool) -> Iterator[str]:
                 change = _animate(film, "opacity", [0, *steps], shown) if moving else ""
                 yield _tiles(shape.ink, [(y, x, 1)], f' opacity="{shown[-1]}"', change)
         yield _tiles(shape.ink, _runs(steady))
+
+
+def _outline(shape: Discs | Lines) -> str:
+    if isinstance(shape, Lines):
+        parts = ["M{:.4g} {:.4g}L{:.4g} {:.4g}".format(*ends.ravel()) for ends in shape.ends]
+    else:
+        r = shape.radius
+        circle = "".join(f"a{r:.4g} {r:.4g} 0 1 0 {side * r:.4g} 0" for side in (2, -2))
+        parts = [f"M{x - r:.4g} {y:.4g}{circle}" for x, y in shape.centres]
+    return "".join(parts) or "M-9 -9"
 
 
 def _tiles(ink: Ink, runs: Sequence[Sequence[int]], attributes: str = "", inner: str = "") -> str:
@@ -118,12 +148,12 @@ def _runs(mask: NDArray[np.bool_]) -> list[list[int]]:
 
 
 def _journey(film: Film, moving: bool) -> Iterator[str]:
-    """The path, and the agent. A jump, as round the edge of a world that wraps, is not drawn."""
-    poses, pieces = film.poses, []
+    """The path, and the agent."""
+    poses, unit, pieces = film.poses, film.scene.unit, []
     lengths = [float(np.hypot(b.x - a.x, b.y - a.y)) for a, b in pairwise(poses)]
     strokes: list[list[int]] = [[0]]
     for step, length in enumerate(lengths, 1):
-        if length > 1.5:
+        if film.scene.is_jump(poses[step - 1], poses[step]):
             strokes.append([step])
         elif length:
             strokes[-1].append(step)
@@ -133,17 +163,20 @@ def _journey(film: Film, moving: bool) -> Iterator[str]:
         dashes = [f"{length:g} {walked[-1] + 1:g}" for length in (0, *walked[1:])]
         growth = _animate(film, "stroke-dasharray", [0, *steps[1:]], dashes) if moving else ""
         pieces.append(f'<polyline points="{points}">{growth}</polyline>')
-    style = f'fill="none" stroke="{_PATH}" stroke-width=".2" stroke-linejoin="round" opacity=".85"'
+    width = 0.2 if film.scene.is_grid else 0.08 * unit
+    style = f'fill="none" stroke="{_PATH}" stroke-width="{width:.3g}" stroke-linejoin="round"'
+    style += ' opacity=".85"'
     yield f"<g {style}>{''.join(pieces)}</g>"
 
     places = [f"{pose.x:g} {pose.y:g}" for pose in poses]
     angles = [f"{90 * pose.heading:g}" for pose in poses]
     every = range(len(poses))
     slide = _animate(film, "translate", every, places) if moving else ""
+    arrow = " ".join(f"{n * unit:.3g}" for n in (0, -0.4, 0.34, 0.34, 0, 0.16, -0.34, 0.34))
     turn = _animate(film, "rotate", every, angles) if moving else ""
     yield (
         f'<g transform="translate({places[-1]})">{slide}<path transform="rotate({angles[-1]})" '
-        f'fill="{_AGENT}" d="M0 -.4L.34 .34L0 .16L-.34 .34z">{turn}</path></g>'
+        f'fill="{_AGENT}" d="M{arrow}z">{turn}</path></g>'
     )
 
 

@@ -32,6 +32,7 @@ THEME = Theme(
         "ink.start": "bold green",
         "ink.goal": "bold red",
         "ink.food": "green",
+        "ink.body": "magenta",
         "ink.path": "yellow",
         "ink.agent": "bold magenta",
     }

@@ -6,7 +6,7 @@ from typing import Any
 from gplang.language.errors import GplangError, suggestion
 from gplang.machine.world import World
 
-NAMES = ("maze", "route", "ant", "learner", "formula")
+NAMES = ("maze", "route", "ant", "learner", "formula", "robot")
 
 
 def load_world(name: str) -> World[Any]:

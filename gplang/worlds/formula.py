@@ -71,7 +71,9 @@ formula = world.World(
 @formula.generator
 def generate(options: Options, seed: int) -> Row:
     if len(options.inputs) != 1 or options.target:
-        raise GplangError("this formula is for a table; give that with --on")
+        raise GplangError(
+            "this formula is for a table; give that with --on, or in the REPL with :on"
+        )
     x = seed / 2**52 - 1
     y = float(np.polyval(_EXAMPLES[options.example], x))
     return Row(limit=1, inputs=np.array([x]), target=y, tolerance=_ROUNDING * (abs(y) + 1))

@@ -3,16 +3,15 @@
 import re
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
-from gplang.evolution.chronicle import Statistics
 from gplang.evolution.settings import Model
 from gplang.language import limits
 from gplang.language.errors import Source, suggestion
 from gplang.runs import kit
-from gplang.runs.experiments.trials import measures_of
+from gplang.runs.experiments.trials import curves_of, measures_of
 from gplang.runs.given import Given, Layer, from_values, read_toml, validated
 from gplang.runs.run import Run
 from gplang.runs.settings import anchored, set_up
@@ -38,8 +37,14 @@ class Plan(Model):
     measures: list[str] = Field(
         [], description="Columns of `results.csv` to compare; by default the error and size."
     )
-    curves: list[Literal[Statistics._fields]] = Field(  # type: ignore[valid-type]
+    curves: list[str] = Field(
         ["champion_error", "champion_size"], description="Columns of the history to draw."
+    )
+    correlations: list[tuple[str, str]] = Field(
+        [], description="Pairs of measures to correlate, over each variant's runs."
+    )
+    orders: list[tuple[str, str]] = Field(
+        [], description="Pairs of measures, to count in how many runs each is the lower."
     )
     settings: dict[str, Any] = Field({}, description="A table of what all variants share.")
     variants: dict[str, dict[str, Any]] = Field(
@@ -81,14 +86,23 @@ def read_design(path: Path) -> Design:
             raise whole.blame(f"the variant {name} is given twice")
         variants[name] = _variant(shared, _layer(own, source, name, path))
 
-    known = [measures_of(variant.run) for variant in variants.values()]
-    common = [name for name in known[0] if all(name in each for each in known)]
-    for name in plan.measures:
-        if name not in common:
-            hint = suggestion(name, common) or f"; there are {', '.join(common)}"
-            raise layer["measures"].blame(f"{name} is not a measure of every variant{hint}")
+    runs = [variant.run for variant in variants.values()]
+    common = _common(list(map(measures_of, runs)))
+    for key, names, known in (
+        ("measures", plan.measures, common),
+        ("correlations", sum(plan.correlations, ()), common),
+        ("orders", sum(plan.orders, ()), common),
+        ("curves", plan.curves, _common(list(map(curves_of, runs)))),
+    ):
+        for name in (name for name in names if name not in known):
+            hint = suggestion(name, known) or f"; there are {', '.join(known)}"
+            raise layer[key].blame(f"{name} is not a measure of every variant{hint}")
     measures = plan.measures or ["test_error" if "test_error" in common else "error", "size"]
     return Design(source, plan.model_copy(update={"measures": measures}), variants)
+
+
+def _common(lists: list[list[str]]) -> list[str]:
+    return [name for name in lists[0] if all(name in each for each in lists)]
 
 
 def _layer(table: dict[str, Any], source: Source, name: str, path: Path) -> Layer:

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from itertools import combinations
-from typing import NamedTuple
+from itertools import combinations, zip_longest
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -35,6 +35,23 @@ class Comparison(NamedTuple):
     """Corrected for the number of pairs compared on this measure."""
 
 
+class Correlation(NamedTuple):
+    variant: str
+    first: str
+    second: str
+    rho: float
+    p: float
+
+
+class Order(NamedTuple):
+    variant: str
+    first: str
+    second: str
+    first_lower: int
+    second_lower: int
+    p: float
+
+
 class Band(NamedTuple):
     """One column of one variant's histories."""
 
@@ -51,9 +68,24 @@ class Findings:
         self.results = {name: [t.measures for t in folder.trials(name)] for name in variants}
         self.summaries = [row for name in variants for row in self._summaries(name)]
         self.comparisons = [row for name in self.plan.measures for row in self._comparisons(name)]
+        self.correlations = [
+            Correlation(name, *pair, *statistics.correlation(self._paired(name, *pair)))
+            for pair in self.plan.correlations
+            for name in variants
+        ]
+        self.orders = [
+            Order(name, first, second, *statistics.sign_test(self._paired(name, first, second)))
+            for first, second in self.plan.orders
+            for name in variants
+        ]
         widths = {variant.run.search.width for variant in variants.values()}
         self.across = "generation" if len(widths) == 1 else "evaluations"
         """What the curves run along."""
+
+    @property
+    def tables(self) -> dict[str, list[Any]]:
+        paired: dict[str, list[Any]] = {"correlations": self.correlations, "orders": self.orders}
+        return {"summary": self.summaries, "comparisons": self.comparisons, **paired}
 
     def save(self) -> None:
         folder, results, seeds = self._folder, self.results, self.plan.seeds
@@ -64,14 +96,18 @@ class Findings:
             for seed, measures in zip(seeds, results[name], strict=True)
         )
         write_table(folder.path / "results.csv", ("variant", "seed", *columns), rows)
-        write_table(folder.path / "summary.csv", Summary._fields, self.summaries)
-        write_table(folder.path / "comparisons.csv", Comparison._fields, self.comparisons)
-        columns = list(next(folder.trials(next(iter(results)))).history)
+        for name, table in self.tables.items():
+            (folder.path / f"{name}.csv").unlink(missing_ok=True)
+            if table:
+                write_table(folder.path / f"{name}.csv", table[0]._fields, table)
+        columns = list(
+            dict.fromkeys(c for name in results for c in next(folder.trials(name)).history)
+        )
         lines = (
             (name, seed, *line)
             for name in results
             for seed, trial in zip(seeds, folder.trials(name), strict=True)
-            for line in zip(*(trial.history[column] for column in columns), strict=True)
+            for line in zip_longest(*(trial.history.get(column, ()) for column in columns))
         )
         write_table(folder.path / "history.csv", ("variant", "seed", *columns), lines)
 
@@ -98,6 +134,10 @@ class Findings:
         """Without the runs that did not get as far as to measure it."""
         values = (measures.get(measure, math.nan) for measures in self.results[variant])
         return [value for value in values if not math.isnan(value)]
+
+    def _paired(self, variant: str, first: str, second: str) -> list[tuple[float, float]]:
+        pairs = ((m.get(first, math.nan), m.get(second, math.nan)) for m in self.results[variant])
+        return [pair for pair in pairs if not any(map(math.isnan, pair))]
 
     def _summaries(self, variant: str) -> Iterator[Summary]:
         count, solved = len(self.results[variant]), int(sum(self.values(variant, "solved")))

@@ -60,6 +60,24 @@ def rank_test(first: Sequence[float], second: Sequence[float]) -> RankTest:
     return RankTest(float(test.statistic) / len(first) / len(second), float(test.pvalue))
 
 
+def correlation(pairs: Sequence[tuple[float, float]]) -> tuple[float, float]:
+    """Spearman's, with its two-sided p; NaN if either side never varies."""
+    if len(pairs) < 3 or any(len(set(side)) == 1 for side in zip(*pairs, strict=True)):
+        return math.nan, math.nan
+    test = stats.spearmanr(*zip(*pairs, strict=True))
+    return float(test.statistic), float(test.pvalue)
+
+
+def sign_test(pairs: Sequence[tuple[float, float]]) -> tuple[int, int, float]:
+    """In how many pairs the first is the lower, in how many the second, and the two-sided p."""
+    first, second = sum(a < b for a, b in pairs), sum(a > b for a, b in pairs)
+    return (
+        first,
+        second,
+        float(stats.binomtest(first, first + second).pvalue) if first + second else 1.0,
+    )
+
+
 def holm(ps: Sequence[float]) -> list[float]:
     """P-values corrected for there being several tests."""
     order, corrected = np.argsort(ps), np.empty(len(ps))

@@ -2,21 +2,26 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from statistics import fmean
 
 from pydantic import BaseModel, ConfigDict
 
+from gplang.evolution.census import FIGURES, Census
 from gplang.evolution.chronicle import Statistics
 from gplang.language.printer import show
+from gplang.language.tree import Program
+from gplang.machine.agent import Cases
+from gplang.machine.drivers import specialisation, trace
 from gplang.runs.given import Given
 from gplang.runs.remote import Parcel, open_parcel
 from gplang.runs.results import Result
 from gplang.runs.run import Run
 
 _OF_A_RUN = ("solved", "evaluations_to_solve", "size", "generations", "evaluations", "seconds")
-_OF_A_RESULT = ("error", "share_solved", "steps")
+_OF_A_RESULT = ("error", "fitness", "share_solved", "steps")
 _OF_A_CHANGE = ("level", "drop", "recovery")
+_CASES_TRACED = 10
 
 
 class Trial(BaseModel):
@@ -38,14 +43,32 @@ def measures_of(run: Run) -> list[str]:
         *_OF_A_RUN,
         *scores,
         *tests,
+        *(FIGURES if run.settings.census_every else ()),
+        *(f"spread_{name}" for name in run.settings.motifs if run.settings.census_every),
+        *["specialisation", *(f"specialisation_{start}" for start in starts)] * _has_phases(run),
         *(f"{n}_{start}" for start in starts for n in _OF_A_CHANGE),
     ]
 
 
+def curves_of(run: Run) -> list[str]:
+    """The columns of its history."""
+    counted = [*FIGURES, *(f"share_{name}" for name in run.settings.motifs)]
+    return [*Statistics._fields, *(counted if run.settings.census_every else ())]
+
+
 def run_trial(parcel: Parcel, seed: int) -> Trial:
     run = open_parcel(parcel, {"seed": Given(seed, "the experiment")})
-    history = [generation.statistics for generation in run.search]
-    conclusion = run.conclude()
+    censuses: list[Census] = []
+    changes, before = [curriculum.start for curriculum in run.search.curricula[1:]], {}
+    for generation in run.search:
+        censuses += filter(None, [run.search.census(generation)])
+        if _has_phases(run) and (number := generation.statistics.generation) + 1 in changes:
+            program, cases = (
+                run.program(generation.tally.champion),
+                run.search.curriculum(number).fixed,
+            )
+            before[f"specialisation_{number + 1}"] = _specialisation(run, program, cases)
+    history, conclusion = run.search.history, run.conclude()
     champion, result, last = conclusion.champion, conclusion.result, history[-1]
     solving = (s for s in history if s.champion_solved == 1 and s.environment == last.environment)
     is_solved = len(result.solved) == len(result.cases)
@@ -54,9 +77,35 @@ def run_trial(parcel: Parcel, seed: int) -> Trial:
     measures = dict(zip(_OF_A_RUN, (*totals, run.search.seconds), strict=True)) | _scores(result)
     if conclusion.test:
         measures |= {f"test_{name}": value for name, value in _scores(conclusion.test).items()}
-    columns = zip(Statistics._fields, map(list, zip(*history, strict=True)), strict=True)
-    measures |= dict(changes_in(history))
+    measures |= dict(changes_in(history)) | dict(_from_censuses(censuses))
+    if _has_phases(run):
+        measures |= before | {"specialisation": _specialisation(run, champion, run.cases)}
+    rows: list[Sequence[float]] = list(history)
+    if censuses:  # each holds until the next
+        counts = [(*census[1:5], *census.motifs.values()) for census in censuses]
+        rows = [(*row, *counts[row.generation // run.settings.census_every]) for row in history]
+    columns = zip(curves_of(run), map(list, zip(*rows, strict=True)), strict=True)
     return Trial(program=show(champion), measures=measures, history=dict(columns))
+
+
+def _has_phases(run: Run) -> bool:
+    return "phase" in run.switch.world.hooks
+
+
+def _specialisation(run: Run, program: Program, cases: Cases) -> float:
+    if not program.definitions:
+        return math.nan
+    traces = (trace(run.switch, program, case) for case in cases.all[:_CASES_TRACED])
+    return specialisation(chain.from_iterable(traces))
+
+
+def _from_censuses(censuses: Sequence[Census]) -> Iterator[tuple[str, float]]:
+    """The means over the later half, and when each motif was first in half of the programs."""
+    for name in FIGURES if censuses else ():
+        yield name, fmean(getattr(census, name) for census in censuses[len(censuses) // 2 :])
+    for name in censuses[0].motifs if censuses else ():
+        spread = (census.generation for census in censuses if census.motifs[name] >= 0.5)
+        yield f"spread_{name}", next(spread, math.inf)
 
 
 def changes_in(history: Sequence[Statistics]) -> Iterator[tuple[str, float]]:
@@ -72,6 +121,11 @@ def changes_in(history: Sequence[Statistics]) -> Iterator[tuple[str, float]]:
 
 def _scores(result: Result) -> dict[str, float]:
     cases = result.cases
-    values = result.error, len(result.solved) / len(cases), fmean(case.steps for case in cases)
+    values = (
+        result.error,
+        result.fitness,
+        len(result.solved) / len(cases),
+        fmean(case.steps for case in cases),
+    )
     own = {name: sum(c.measures[name] for c in cases) / len(cases) for name in cases[0].measures}
     return dict(zip(_OF_A_RESULT, values, strict=True)) | own

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gplang.language.errors import MISTAKES, GplangError, counted
+from gplang.language.infix import infix
 from gplang.language.printer import show
 from gplang.machine.threads import available_threads
 from gplang.runs.folder import RunFolder
@@ -18,7 +19,7 @@ from gplang.runs.workers import Workers, workers_for
 from gplang.ui.code import highlighted
 from gplang.ui.evolving import carry_on, how_it_stopped, introduce
 from gplang.ui.interrupts import terminable
-from gplang.ui.outcomes import show_path, summary
+from gplang.ui.outcomes import show_curves, show_path, summary
 from gplang.ui.terminal import print_json, remark, say
 
 
@@ -91,12 +92,17 @@ def _report(run: Run, conclusion: Conclusion, path: Path) -> None:
     for label in simplified.labels():
         say(f"; {label}", "code.comment")
     say(highlighted(show(champion), run.switch.vocabulary))
+    if formula := infix(champion):
+        say(f"\nIn infix: {formula}")
     say()
-    case, outcome = (run.test_cases or run.cases).all[0], (test or result).cases[0]
+    cases = run.test_cases or run.cases
+    case, outcome = cases.all[0], (test or result).cases[0]
+    show_curves(run.machine, test or result, cases, "champion")
     show_path(
         run.switch, champion, case, outcome, f"Its path in {'unseen ' * bool(test)}{case.name}"
     )
-    say("\nOn the cases that it was chosen on:", "heading")
+    chosen = "that it was chosen on" if run.given_cases is run.cases else "given, held out or not"
+    say("\n" * (not formula) + f"On the cases {chosen}:", "heading")
     say(summary(result))
     if test:
         say("On cases that it has not seen:", "heading")
@@ -114,6 +120,7 @@ def _as_json(run: Run, conclusion: Conclusion, path: Path) -> dict[str, Any]:
         "solved": len(result.solved) == len(result.cases),
         "size": champion.size,
         "program": show(champion),
+        "infix": infix(champion),
         "generations": len(search.history) - 1,
         "evaluations": search.evaluations,
         "mean_size": sum(each.mean_size for each in search.history) / len(search.history),

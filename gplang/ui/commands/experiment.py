@@ -40,11 +40,7 @@ def experiment(
         findings.save()
         _write_report(folder, findings)
     if as_json:
-        tables: dict[str, list[Any]] = {
-            "summary": findings.summaries,
-            "comparisons": findings.comparisons,
-        }
-        plain = {name: list(map(_as_json, rows)) for name, rows in tables.items()}
+        plain = {name: list(map(_as_json, rows)) for name, rows in findings.tables.items()}
         print_json({"out": str(folder.path), **plain})
     else:
         _print(findings)

@@ -40,7 +40,7 @@ def show(path: Path, image: Path | None, *, solution: bool, force: bool) -> None
     route = [Pose(x + 0.5, y + 0.5, 0) for x, y in shortest_path(maze)] if solution else []
     if image:
         check_svg(image, force=force)
-        write_text(image, svg(Film(maze.scene(), route, {}), path.name, moving=False))
+        write_text(image, svg(Film(maze.scene(), route, {}, {}), path.name, moving=False))
     else:
         out.print(picture(maze.scene(), route, out.width, _MOST_ROWS, agent=False))
         if not fits(maze.scene(), out.width, _MOST_ROWS):

@@ -14,7 +14,7 @@ from gplang.machine.threads import Crew, available_threads
 from gplang.runs.given import from_assignments
 from gplang.runs.programs import Opened, open_document, read_document
 from gplang.runs.results import assess
-from gplang.ui.outcomes import show_path, show_result
+from gplang.ui.outcomes import show_curves, show_path, show_result
 from gplang.ui.terminal import out, print_json, say
 
 
@@ -37,7 +37,7 @@ def run(
     display: Display,
 ) -> None:
     opened = _, program, switch = open_document(
-        read_document(path), world, from_assignments(assignments)
+        read_document(path), world, from_assignments(assignments), on
     )
     cases = cases_for(switch.world, switch.options, on)
     cases = cases if case is None else Cases([cases.all[cases.index(case)]])
@@ -45,14 +45,19 @@ def run(
         _save_pictures(opened, cases.all[0], display)
     if display.watch:
         _watch(opened, cases.all[0], display)
-    result = assess(Machine(switch, Crew(threads or available_threads())), program, cases)
+    machine = Machine(switch, Crew(threads or available_threads()))
+    result = assess(machine, program, cases)
     if display.as_json:
         print_json(result.as_json())
         return
     if len(cases) == 1 and not display.watch:
         show_path(switch, program, cases.all[0], result.cases[0], cases.all[0].name)
+    show_curves(machine, result, cases, "this program")
     if not show_result(result, each=display.each):
-        say("--each lists every case, and --case N draws one.", "note")
+        say(
+            "--each lists every case" + ", and --case N draws one" * switch.world.is_drawn + ".",
+            "note",
+        )
 
 
 def _save_pictures(opened: Opened, case: Case, display: Display) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gplang.evolution import simplifying
+from gplang.evolution.factoring import factored, factoring_label
 from gplang.language.errors import GplangError
 from gplang.language.files import write_text
 from gplang.language.printer import reformat, show
@@ -25,25 +26,28 @@ def simplify(
     assignments: Sequence[str],
     *,
     exact: bool,
+    factor: bool,
     write: bool,
 ) -> None:
     document, program, switch = open_document(
-        read_document(path), world, from_assignments(assignments)
+        read_document(path), world, from_assignments(assignments), on
     )
     if write and not path.exists():
         raise GplangError(f"{path} ships with gplang; save a copy here to change it")
     sets = [] if exact else [cases_for(switch.world, switch.options, on)]
     sets += further_cases(switch) if sets and not on else []
     result = simplifying.simplify(Machine(switch, Crew(available_threads())), program, sets)
-    labels = result.labels()
-    if result.pruned.size == program.size:
+    labels, simplest = result.labels(), result.pruned
+    if factor and (simplest := factored(simplest, switch.vocabulary)).size < result.pruned.size:
+        labels.append(factoring_label(result.pruned, simplest))
+    if simplest.size == program.size:
         err.print(f"Nothing to simplify. {' '.join(labels)}", style="note")
         if not write:
             print_program(reformat(document), switch.vocabulary)
         return
     # The code that a comment stood beside may be gone, so all comments move to the top.
     comments = [comment.text for comment in document.comments] + [f"; {label}" for label in labels]
-    text = "\n".join([*comments, show(replace(result.pruned, header=program.header))])
+    text = "\n".join([*comments, show(replace(simplest, header=program.header))])
     if write:
         write_text(path, text)
         say("\n".join([f"{path}: simplified", *labels]))

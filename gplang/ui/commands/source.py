@@ -13,11 +13,13 @@ from gplang.ui.code import print_program
 from gplang.ui.terminal import complain, say
 
 
-def check(paths: Sequence[Path], world: str | None, assignments: Sequence[str]) -> None:
+def check(
+    paths: Sequence[Path], world: str | None, on: Sequence[Path], assignments: Sequence[str]
+) -> None:
     options, failed = from_assignments(assignments), False
     for path in paths:
         try:
-            _, program, switch = open_document(read_document(path), world, options)
+            _, program, switch = open_document(read_document(path), world, options, on)
         except MISTAKES as error:
             complain(error)
             failed = True
@@ -28,8 +30,8 @@ def check(paths: Sequence[Path], world: str | None, assignments: Sequence[str]) 
         sys.exit(2)
 
 
-def fmt(paths: Sequence[Path], world: str | None, *, write: bool) -> None:
-    opened = [open_document(read_document(path), world, {}) for path in paths]
+def fmt(paths: Sequence[Path], world: str | None, on: Sequence[Path], *, write: bool) -> None:
+    opened = [open_document(read_document(path), world, {}, on) for path in paths]
     for path, (document, _, switch) in zip(paths, opened, strict=True):
         text = reformat(document)
         if not write:

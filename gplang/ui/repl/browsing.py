@@ -5,16 +5,18 @@ from collections.abc import Iterable, Sequence
 from rich.table import Table
 from rich.text import Text
 
+from gplang.evolution.census import FIGURES
 from gplang.language.errors import GplangError, Source, counted
 from gplang.language.forms import Form
 from gplang.language.reader import read
+from gplang.runs.censuses import modules_in
 from gplang.runs.saved import SavedRun
 from gplang.ui.code import highlighted
 from gplang.ui.progress import sparkline
 from gplang.ui.repl.programs import take
 from gplang.ui.repl.registry import command, number_in, path_in
 from gplang.ui.repl.session import Held, Session
-from gplang.ui.terminal import out, say
+from gplang.ui.terminal import out, printable, say
 
 _ROWS = 15
 
@@ -82,6 +84,27 @@ def generation(session: Session, text: str) -> None:
         take(session, Held(run.best_of(number_in(text))))
     else:
         raise GplangError(f"the last generation is {len(history) - 1}")
+
+
+@command(":modules")
+def modules(session: Session, _: str) -> None:
+    """List the subtrees that spread through the population, and show how varied it stayed."""
+    censuses = _run(session).censuses
+    if not censuses:
+        raise GplangError("this run took no census; evolve with census_every above 0")
+    table = Table(box=None, pad_edge=False, header_style="heading", expand=True)
+    for column in ("since", "peak", "last", "over time"):
+        table.add_column(column, justify="right", no_wrap=True)
+    table.add_column("module", no_wrap=True, overflow="ellipsis", ratio=1)
+    for text, since, peak, share in modules_in(censuses)[:_ROWS]:
+        bars = sparkline([each.subtrees.get(text, 0) for each in censuses], 12)
+        code = highlighted(printable(text), session.switch.vocabulary)
+        table.add_row(f"{since:,}", f"{peak:.0%}", f"{share:.0%}", Text(bars, "good"), code)
+    out.print(table if table.rows else "No subtree has spread enough to be a module.")
+    for name in FIGURES:
+        values = [getattr(each, name) for each in censuses]
+        label = f"{name.replace('_', ' '):<19}{values[-1]:5.2f} "
+        say(Text.assemble((label, "note"), (sparkline(values, max(1, out.width - 26)), "good")))
 
 
 def _table(session: Session, key: str, rows: Iterable[tuple[str, float, int, Source]]) -> None:

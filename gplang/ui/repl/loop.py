@@ -10,7 +10,7 @@ from pathlib import Path
 from gplang.language.errors import MISTAKES, Source
 from gplang.language.reader import bracket_balance, read
 from gplang.runs.given import from_assignments
-from gplang.runs.programs import switch_of
+from gplang.runs.programs import read_document, switch_of
 from gplang.ui.repl import browsing, programs, worlds
 from gplang.ui.repl.evaluating import evaluate, is_command, is_unfinished
 from gplang.ui.repl.registry import parse_command
@@ -22,6 +22,11 @@ def repl(
     path: Path | None, world: str | None, on: Sequence[Path], assignments: Sequence[str]
 ) -> None:
     session = new_session(world)
+    if on and not (path and path.is_dir()):  # a table's columns must be known before a program is
+        document = read_document(path) if path else read(Source("", ""))
+        given, names = from_assignments(assignments), switch_of(document, world, {}).options.names()
+        options = {key: each for key, each in given.items() if key in names}
+        session.enter(switch_of(document, world, options, on), on)
     if path:
         (browsing.open_ if path.is_dir() else programs.load)(session, str(path))
     if assignments:

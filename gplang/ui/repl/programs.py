@@ -8,10 +8,12 @@ import tempfile
 from pathlib import Path
 
 from gplang.evolution import simplifying
+from gplang.evolution.factoring import factored, factoring_label
 from gplang.language.checker import check
 from gplang.language.errors import GplangError, Source, counted
 from gplang.language.files import check_free, find, read_source, write_text
 from gplang.language.header import read_header
+from gplang.language.infix import infix
 from gplang.language.printer import show, show_header
 from gplang.language.reader import Document, read
 from gplang.language.tree import Program
@@ -19,7 +21,7 @@ from gplang.runs.materials import further_cases
 from gplang.runs.programs import header_for
 from gplang.runs.results import assess
 from gplang.ui.code import highlighted
-from gplang.ui.outcomes import show_result
+from gplang.ui.outcomes import show_curves, show_result
 from gplang.ui.outline import terminal_tree
 from gplang.ui.repl.live import checked
 from gplang.ui.repl.registry import command, path_in
@@ -52,6 +54,8 @@ def take(session: Session, held: Held) -> None:
     """Take a program in hand, and show it."""
     program = session.hold(held)
     print_source(session, held.source, _MOST_LINES)
+    if program.size <= _MOST_TWIGS and (formula := infix(program)):
+        say(f"In infix: {formula}")
     say(
         f"In hand: {counted(program.size, 'node')}, for the {session.switch.world.name} world.",
         "note",
@@ -151,7 +155,9 @@ def tree(session: Session, text: str) -> None:
 @command(":score [PROGRAM]")
 def score(session: Session, text: str) -> None:
     """Run a program on all the cases."""
-    show_result(assess(session.machine, opened(session, text)[1], session.cases))
+    result = assess(machine := session.machine, opened(session, text)[1], session.cases)
+    show_curves(machine, result, session.cases, "this program")
+    show_result(result)
 
 
 @command(":simplify [exact]", lambda _: ["exact"])
@@ -165,3 +171,13 @@ def simplify(session: Session, text: str) -> None:
     say("\n".join(result.labels()) or "Nothing to simplify.")
     if result.pruned.size < before.size:
         take(session, Held(Source("<simplified>", show(result.pruned)), is_saved=False))
+
+
+@command(":factor")
+def factor(session: Session, _: str) -> None:
+    """Make a `define` of each part that the program in hand repeats."""
+    before = opened(session, "")[1]
+    after = factored(before, session.switch.vocabulary)
+    say(factoring_label(before, after) if after.size < before.size else "Nothing is worth a name.")
+    if after.size < before.size:
+        take(session, Held(Source("<factored>", show(after)), is_saved=False))

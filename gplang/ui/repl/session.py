@@ -13,7 +13,7 @@ from gplang.language.printer import show
 from gplang.language.reader import Document, read
 from gplang.language.tree import Program
 from gplang.machine.agent import Case, Cases, fresh
-from gplang.machine.cases import cases_for
+from gplang.machine.cases import adapted, cases_for
 from gplang.machine.machine import Machine
 from gplang.machine.switch import Switch
 from gplang.machine.threads import Crew, available_threads
@@ -111,6 +111,8 @@ class Session:
 
     def enter(self, switch: Switch, on: Sequence[Path]) -> None:
         """Move to a world, other options or other cases."""
+        if "adapter" in switch.world.hooks:
+            switch = Switch(switch.world, adapted(switch.world, switch.options, on))
         is_same_world = switch.world is self.switch.world
         if is_same_world and (switch.options, on) == (self.switch.options, self.on):
             return
@@ -178,8 +180,9 @@ class Session:
         is_here = self._is_for_this_world(document)
         has_header = bool(header_layer(document))
         if has_header:
-            _, program, switch = open_document(document, None, self.options if is_here else {})
-            self.enter(switch, self.on if is_here else ())
+            options, on = (self.options, self.on) if is_here else ({}, ())
+            _, program, switch = open_document(document, None, options, on)
+            self.enter(switch, on)
         else:
             program = check(document, self.switch.vocabulary)
         own = _definitions_in(document)

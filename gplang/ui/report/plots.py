@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -47,8 +47,11 @@ def label(axes: Axes, across: str, up: str = "") -> None:
     axes.xaxis.set_major_formatter("{x:,.0f}")
 
 
-def legend(axes: Axes) -> None:
-    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderaxespad=0.2)
+def legend(axes: Axes, lines: Mapping[str, Any]) -> None:
+    names = [f" {name}" if name.startswith("_") else name for name in lines]  # or it is left out
+    axes.legend(
+        lines.values(), names, loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderaxespad=0.2
+    )
 
 
 def mark_changes(axes: Axes, generations: Iterable[int]) -> None:

@@ -1,28 +1,35 @@
 """A run's report."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
+from gplang.evolution.factoring import factored
 from gplang.language.checker import check
 from gplang.language.files import read_source
+from gplang.language.infix import infix
 from gplang.language.primitives import Vocabulary
+from gplang.language.printer import show
 from gplang.language.reader import read
 from gplang.machine.cases import read_cases
+from gplang.machine.drivers import Step, specialisation, trace
 from gplang.machine.episode import Episode
 from gplang.machine.machine import Machine
 from gplang.machine.threads import Crew, available_threads
+from gplang.runs.censuses import modules_in
 from gplang.runs.materials import material_of
-from gplang.runs.results import assess
+from gplang.runs.results import assess, yardstick_curves
 from gplang.runs.saved import SavedRun
 from gplang.ui.code import styles
 from gplang.ui.outcomes import summary
 from gplang.ui.outline import svg_tree
-from gplang.ui.report.charts import charts
+from gplang.ui.report.charts import census_charts, charts, lines, scatter
 from gplang.ui.report.templates import filled
 from gplang.ui.svg import film, svg
 
 _REPLAYS, _MOST_STEPS_REPLAYED, _MOST_TWIGS, _MOST_ON_FRONT, _MOST_CASES = 3, 3000, 400, 40, 1000
+_MOST_MODULES = 12
 
 
 def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
@@ -39,19 +46,36 @@ def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
     machine = Machine(switch, Crew(available_threads()))
     result = assess(machine, champion, cases)
 
-    replays = []
+    replays, traced = [], list[Step]()
     for case, outcome in list(zip(cases.all, result.cases, strict=True))[
         : _REPLAYS * world.is_drawn
     ]:
         filmed = film(Episode(switch, champion, case), _MOST_STEPS_REPLAYED)
-        replays.append(
-            {"case": outcome, "film": filmed, "svg": svg(filmed, case.name, moving=True)}
+        has_modules = "phase" in world.hooks and champion.definitions
+        steps = (
+            list(islice(trace(switch, champion, case), _MOST_STEPS_REPLAYED)) if has_modules else []
         )
+        drawing = svg(filmed, case.name, moving=True)
+        replays.append({"case": outcome, "film": filmed, "svg": drawing, "strips": _strips(steps)})
+        traced += steps
     front = [
         (entry, list(_pieces(run.on_front(entry.size).text, switch.vocabulary)))
         for entry in run.front[-_MOST_ON_FRONT:]
     ]
+    drawn = {
+        f"{up} against {x}": scatter(result.cases[:_MOST_CASES], x, up) for x, up in world.plots
+    }
+    if result.curve:
+        curves = {"champion": result.curve, **yardstick_curves(machine, cases)}
+        drawn["Learning curves"] = lines(range(1, switch.ages + 1), curves, "age", log=True)
+    modules, named = modules_in(run.censuses)[:_MOST_MODULES], factored(champion, switch.vocabulary)
     values: dict[str, Any] = {
+        "specialisation": specialisation(traced),
+        "plots": drawn,
+        "infix": infix(champion),
+        "factored": named.size < champion.size and list(_pieces(show(named), switch.vocabulary)),
+        "modules": [(each, list(_pieces(each.text, switch.vocabulary))) for each in modules],
+        "census_charts": census_charts(run.censuses, [each.text for each in modules]),
         "name": run.path.resolve().name,
         "settings": settings,
         "settings_text": read_source(run.path / "settings.toml").text,
@@ -68,6 +92,17 @@ def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
         "front": front,
     }
     return filled("run.html", **values)
+
+
+def _strips(steps: Sequence[Step]) -> dict[str, list[tuple[str, int, int]]]:
+    """For the phase and each motor, stretches of steps: who had it, their colour, and how long."""
+    rows = {"phase": [step.phase for step in steps]} if steps else {}
+    for motor in dict.fromkeys(motor for step in steps for motor in step.motors):
+        rows[motor] = [step.motors.get(motor) or "the body" for step in steps]
+    return {
+        label: [(who, sorted(set(row)).index(who), len(list(run))) for who, run in groupby(row)]
+        for label, row in rows.items()
+    }
 
 
 def _pieces(text: str, vocabulary: Vocabulary) -> Iterator[tuple[str, str]]:

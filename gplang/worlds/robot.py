@@ -1,0 +1,352 @@
+"""A two-wheeled robot that finds objects and drops them over the wall.
+
+Lengths are in centimetres. y runs down the picture, so a turn to the right is positive.
+"""
+
+import math
+import random
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Final
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from gplang.language import limits
+from gplang.language.errors import GplangError
+from gplang.language.primitives import Operand, Vector
+from gplang.machine import world
+from gplang.machine.agent import Agent
+from gplang.machine.scene import Discs, Ink, Lines, Pose, Scene
+
+RADIUS, AXLE = 2.75, 5.2
+REACH, JAWS = 2.0, 1.2
+"""The gripper takes an object up to so far from the body, and so far to either side."""
+SENSORS = ("left", "half-left", "front-left", "front-right", "half-right", "right")
+_ANGLES = np.radians([-85, -45, -10, 10, 45, 85])
+_AHEAD, _ASIDE = np.cos(_ANGLES), np.sin(_ANGLES)
+_NOTHING = -1
+
+
+class Options(world.Options):
+    cases: int = Field(
+        15, ge=1, le=limits.CASES, alias="trials", description="How many are generated."
+    )
+    steps: int = Field(200, ge=1, le=limits.STEPS, description="The limit.")
+    width: int = Field(60, ge=10, le=limits.GRID_SIDE, description="Of the arena.")
+    height: int = Field(35, ge=10, le=limits.GRID_SIDE, description="Of the arena.")
+    objects: int = Field(5, ge=1, le=1000, description="How many cylinders stand in it.")
+    object_size: float = Field(2.3, gt=0, le=20, description="Their diameter.")
+    sensor_range: float = Field(4, gt=0, le=1000, description="From the robot's rim.")
+    noise: float = Field(0.05, ge=0, le=1, description="The most by which a reading is off.")
+    speed: float = Field(1.5, gt=0, le=2.5, description="The farthest a wheel rolls in a step.")
+    left_power: float = Field(1, ge=0, le=1, description="The share of that which the left has.")
+    right_power: float = Field(1, ge=0, le=1, description="The same for the right.")
+    slip: float = Field(0.1, ge=0, le=1, description="The chance that a well-aimed grip fails.")
+    arm_steps: int = Field(5, ge=1, le=1000, description="The steps that using the gripper takes.")
+
+
+@dataclass(kw_only=True, eq=False)
+class Robot(Agent):
+    x: float
+    y: float
+    dx: float
+    dy: float
+    """Its heading, as a vector of length 1."""
+    objects: NDArray[np.float64]
+    """The x and y of each."""
+    held: int = _NOTHING
+    pick_ups: int = 0
+    misses: int = 0
+    infrared: Vector = field(default_factory=lambda: np.zeros(len(SENSORS)))
+    luck: int
+    """The state of its own random numbers."""
+
+    arena: Final[Vector]
+    object_radius: float
+    sensor_range: float
+    noise: float
+    left_speed: float
+    right_speed: float
+    slip: float
+    arm_steps: int
+
+
+robot = world.World(
+    "robot",
+    Robot,
+    Options,
+    about="A robot that collects garbage. The program runs again and again until the robot has "
+    "dropped an object outside the arena. The error is then a tenth of the share of the steps "
+    "used; otherwise it is 1, or 0.8 if the robot has ever picked one up.",
+    settings=Path(__file__).with_suffix(".toml"),
+    bounds_checks=False,
+)
+robot.constant("bias", 1)
+
+
+@robot.generator
+def generate(options: Options, seed: int) -> Robot:
+    chance, radius = random.Random(seed).random, options.object_size / 2
+    discs: list[tuple[float, float, float]] = []
+    for size, margin in [(RADIUS, RADIUS), *[(radius, radius + RADIUS)] * options.objects]:
+        for _ in range(1000 * (2 * margin <= min(options.width, options.height))):
+            x, y = (
+                margin + chance() * (side - 2 * margin) for side in (options.width, options.height)
+            )
+            if all(math.hypot(x - u, y - v) > size + other for u, v, other in discs):
+                discs.append((x, y, size))
+                break
+        else:
+            raise GplangError("the objects do not fit in the arena; lower objects or object_size")
+    heading = math.tau * chance()
+    agent = Robot(
+        limit=options.steps,
+        x=discs[0][0],
+        y=discs[0][1],
+        dx=math.cos(heading),
+        dy=math.sin(heading),
+        objects=np.array([disc[:2] for disc in discs[1:]]),
+        luck=int(chance() * 2**32),
+        arena=np.array([options.width, options.height], float),
+        object_radius=radius,
+        left_speed=options.speed * options.left_power,
+        right_speed=options.speed * options.right_power,
+        **options.model_dump(include={"sensor_range", "noise", "slip", "arm_steps"}),
+    )
+    sense(agent)
+    return agent
+
+
+def roll_dice(agent: Robot) -> float:
+    """From 0 to 1, by a linear congruential generator."""
+    agent.luck = (1664525 * agent.luck + 1013904223) & 0xFFFFFFFF
+    return agent.luck * 2.0**-32
+
+
+def beam(agent: Robot, sensor: int) -> tuple[float, float]:
+    ahead, aside = _AHEAD[sensor], _ASIDE[sensor]
+    return agent.dx * ahead - agent.dy * aside, agent.dy * ahead + agent.dx * aside
+
+
+def sense(agent: Robot) -> None:
+    """Each beam runs out from the centre. First `infrared` holds how far each gets."""
+    ends, farthest = agent.infrared, RADIUS + agent.sensor_range
+    x, y, width, height = agent.x, agent.y, agent.arena[0], agent.arena[1]
+    is_near_wall = min(x, y, width - x, height - y) < farthest
+    for sensor in range(len(SENSORS)):
+        ends[sensor] = farthest
+        if is_near_wall:
+            u, v = beam(agent, sensor)
+            across = (width - x if u > 0 else x) / max(abs(u), 1e-300)
+            ends[sensor] = min(farthest, across, (height - y if v > 0 else y) / max(abs(v), 1e-300))
+    for index in range(len(agent.objects)):
+        east, south = agent.objects[index, 0] - x, agent.objects[index, 1] - y
+        square = east * east + south * south
+        if square < (farthest + agent.object_radius) ** 2 and index != agent.held:
+            for sensor in range(len(SENSORS)):
+                u, v = beam(agent, sensor)
+                along = east * u + south * v
+                chord = agent.object_radius**2 - (square - along * along)
+                if along > 0 and chord > 0:
+                    ends[sensor] = min(ends[sensor], along - math.sqrt(abs(chord)))
+    for sensor in range(len(SENSORS)):
+        reading = (farthest - ends[sensor]) * (1 / agent.sensor_range)
+        reading += agent.noise * (2 * roll_dice(agent) - 1)
+        ends[sensor] = min(max(reading, 0.0), 1.0)
+
+
+def touched(agent: Robot, x: float, y: float, radius: float) -> int:
+    """An object on the floor that a disc there would overlap."""
+    for index in range(len(agent.objects)):
+        square = (agent.objects[index, 0] - x) ** 2 + (agent.objects[index, 1] - y) ** 2
+        if square < (radius + agent.object_radius) ** 2 and index != agent.held:
+            return index
+    return _NOTHING
+
+
+def clearance(agent: Robot, x: float, y: float) -> float:
+    """How far a point is inside the arena."""
+    return float(min(x, y, agent.arena[0] - x, agent.arena[1] - y))
+
+
+def move_to(agent: Robot, x: float, y: float) -> None:
+    """It slides along a wall or round an object, and stays where it is between two."""
+    x = min(max(x, RADIUS), agent.arena[0] - RADIUS)
+    y = min(max(y, RADIUS), agent.arena[1] - RADIUS)
+    index = touched(agent, x, y, RADIUS)
+    if index != _NOTHING:
+        east, south = x - agent.objects[index, 0], y - agent.objects[index, 1]
+        push = (RADIUS + agent.object_radius + 1e-9) / math.sqrt(east * east + south * south) - 1
+        x, y = x + push * east, y + push * south
+        if clearance(agent, x, y) < RADIUS or touched(agent, x, y, RADIUS) != _NOTHING:
+            return
+    agent.x, agent.y = x, y
+
+
+def throttle(level: float) -> float:
+    return min(max(level, -1.0), 1.0) if level == level else 0.0
+
+
+@robot.command()
+def drive(agent: Robot, left: float, right: float) -> None:
+    """Roll each wheel, from −1 for full speed backwards to 1 for full speed ahead."""
+    left, right = agent.left_speed * throttle(left), agent.right_speed * throttle(right)
+    half_turn = (left - right) * (0.5 / AXLE)
+    cos, sin = math.cos(half_turn), math.sin(half_turn)
+    chord = (left + right) / 2 * (sin / half_turn if half_turn != 0 else 1.0)
+    dx, dy = agent.dx * cos - agent.dy * sin, agent.dy * cos + agent.dx * sin
+    agent.dx, agent.dy = dx * cos - dy * sin, dy * cos + dx * sin
+    move_to(agent, agent.x + chord * dx, agent.y + chord * dy)
+    sense(agent)
+
+
+@robot.command()
+def forward(agent: Robot) -> None:
+    """(drive 1 1)"""
+    drive(agent, 1.0, 1.0)
+
+
+@robot.command()
+def turn_left(agent: Robot) -> None:
+    """(drive -0.5 0.5)"""
+    drive(agent, -0.5, 0.5)
+
+
+@robot.command()
+def turn_right(agent: Robot) -> None:
+    """(drive 0.5 -0.5)"""
+    drive(agent, 0.5, -0.5)
+
+
+def swing_arm(agent: Robot) -> bool:
+    """Stand still for the rest of the time that the arm takes; tells whether there was enough."""
+    steps = agent.steps + agent.arm_steps - 1
+    agent.steps = min(steps, agent.limit)
+    return steps <= agent.limit
+
+
+def gripper(agent: Robot) -> tuple[float, float]:
+    """Where the middle of a held object is."""
+    distance = RADIUS + REACH + agent.object_radius
+    return agent.x + distance * agent.dx, agent.y + distance * agent.dy
+
+
+@robot.command()
+def pick_up(agent: Robot) -> None:
+    """Close an empty gripper on whatever is just ahead. It may miss."""
+    if agent.held == _NOTHING and swing_arm(agent):
+        holds = roll_dice(agent) >= agent.slip
+        for index in range(len(agent.objects)):
+            east, south = agent.objects[index, 0] - agent.x, agent.objects[index, 1] - agent.y
+            ahead, aside = east * agent.dx + south * agent.dy, south * agent.dx - east * agent.dy
+            if holds and abs(aside) <= JAWS and 0 < ahead <= RADIUS + REACH + agent.object_radius:
+                agent.held = index
+        agent.pick_ups += int(agent.held != _NOTHING)
+        agent.misses += int(agent.held == _NOTHING)
+    sense(agent)
+
+
+@robot.command()
+def release(agent: Robot) -> None:
+    """Put a held object down ahead, if there is room. Beyond the wall, that ends the trial."""
+    if agent.held != _NOTHING and swing_arm(agent):
+        x, y = gripper(agent)
+        inside, radius = clearance(agent, x, y), agent.object_radius
+        agent.done = inside < 0
+        if agent.done or (inside >= radius and touched(agent, x, y, radius) == _NOTHING):
+            agent.objects[agent.held, 0], agent.objects[agent.held, 1] = x, y
+            agent.held = _NOTHING
+    sense(agent)
+
+
+@robot.command()
+def act(agent: Robot, left: float, right: float, grip: float, drop: float) -> None:
+    """Do as four neurons say, each from 0 to 1: above 0.5 pick up or release, or else drive."""
+    if agent.held == _NOTHING and grip > 0.5:
+        pick_up(agent)
+    elif agent.held != _NOTHING and drop > 0.5:
+        release(agent)
+    else:
+        drive(agent, 2 * left - 1, 2 * right - 1)
+
+
+@robot.reporter(lambda _: [f"ir-{name}" for name in SENSORS])
+def infrared(agent: Robot, sensor: Operand) -> float:
+    """From 0 for nothing in range to 1 for something touching, wall or object alike."""
+    return float(agent.infrared[sensor])
+
+
+@robot.reporter("holding?")
+def holding(agent: Robot) -> bool:
+    """Whether an object breaks the light barrier in the gripper."""
+    return agent.held != _NOTHING
+
+
+@robot.reporter()
+def senses(agent: Robot, out: Annotated[Vector, 8]) -> None:
+    """The six infrared readings from left to right, 1 if holding, and 1 for a neuron's bias."""
+    for sensor in range(len(SENSORS)):
+        out[sensor] = agent.infrared[sensor]
+    out[6], out[7] = 1.0 if holding(agent) else 0.0, 1.0
+
+
+@robot.error
+def error(agent: Robot) -> float:
+    if agent.done:
+        return 0.1 * agent.steps / agent.limit
+    return 0.8 if agent.pick_ups else 1.0
+
+
+@robot.solved
+def solved(agent: Robot) -> bool:
+    return agent.done
+
+
+@robot.measure
+def misses(agent: Robot) -> int:
+    """How often the gripper closed on nothing."""
+    return agent.misses
+
+
+@robot.behaviour
+def behaviour(agent: Robot) -> tuple[int, int, int]:
+    return min(agent.pick_ups, 3) * 5, min(agent.misses, 20), 10 * int(agent.done)
+
+
+@robot.phase
+def phase(agent: Robot) -> str:
+    return "carrying" if holding(agent) else "searching"
+
+
+@robot.scene
+def scene(agent: Robot) -> Scene:
+    """A margin round the arena shows what is dropped there."""
+    margin, (width, height) = _margin(agent), agent.arena
+    corners = np.array([(0, 0), (width, 0), (width, height), (0, height)]) + margin
+    centre, objects = np.array([agent.x, agent.y]) + margin, agent.objects.copy()
+    if holding(agent):
+        objects[agent.held] = gripper(agent)
+    beams = [
+        [centre + np.multiply(beam(agent, sensor), reach) for reach in (RADIUS, RADIUS + length)]
+        for sensor, length in enumerate(agent.sensor_range * (1 - agent.infrared))
+        if agent.infrared[sensor] > agent.noise
+    ]
+    shapes = (
+        Lines(np.stack([corners, np.roll(corners, 1, axis=0)], axis=1), Ink.WALL),
+        Lines(np.reshape(beams, (-1, 2, 2)), Ink.GOAL),
+        Discs(centre[None], RADIUS, Ink.BODY),
+        Discs(objects + margin, agent.object_radius, Ink.FOOD),
+    )
+    return Scene(int(width) + 2 * margin, int(height) + 2 * margin, shapes)
+
+
+@robot.pose
+def pose(agent: Robot) -> Pose:
+    heading = math.atan2(agent.dx, -agent.dy) / (math.pi / 2) % 4
+    return Pose(agent.x + _margin(agent), agent.y + _margin(agent), heading)
+
+
+def _margin(agent: Robot) -> int:
+    return math.ceil(REACH + 2 * agent.object_radius)
