@@ -59,8 +59,8 @@ def propose(shop: Workshop, operator: int, parent: Genome, mate: Genome) -> Edit
 def _an_alias(shop: Workshop, parent: Genome) -> int:
     """The root of a function that is only a call, with leaves for arguments; or NONE."""
     root, chosen, count = 0, NONE, 0
-    while (end := after(parent.nodes, root)) < len(parent.nodes):
-        symbol = symbol_at(shop, parent, root)
+    while after(parent.nodes, root) < len(parent.nodes):
+        symbol, end = symbol_at(shop, parent, root), after(parent.nodes, root)
         if symbol.kind == Kind.CALL and end == root + 1 + symbol.arity:
             count += 1
             chosen = root if below(shop.bench.rng, count) == 0 else chosen
