@@ -37,7 +37,9 @@ def material_of(settings: Settings, environment: Environment) -> Material:
     elif not on and settings.unseen and switch.world.is_seeded:
         test = _generated(switch, settings.unseen, derive(settings.seed, "unseen"))
     draw = partial(_some_of, fixed, sample) if on else partial(_generated, switch, sample)
-    return Material(given, Curriculum(fixed, draw if 0 < sample < len(fixed) else None, start), test)
+    return Material(
+        given, Curriculum(fixed, draw if 0 < sample < len(fixed) else None, start), test
+    )
 
 
 def further_cases(switch: Switch) -> list[Cases]:
