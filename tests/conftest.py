@@ -6,6 +6,8 @@ os.environ["NUMBA_BOUNDSCHECK"] = "1"
 import pytest
 from hypothesis import settings
 
+from gplang import worlds
+
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("quick")
 
@@ -13,3 +15,4 @@ settings.load_profile("quick")
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    worlds.admitted.clear()

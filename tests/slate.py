@@ -14,6 +14,7 @@ LINES = 24
 
 
 class SlateOptions(Options):
+    cases: int = 1
     steps: int = 40
     columns: tuple[str, ...] = ("x", "X", "Body mass")
 

@@ -157,10 +157,10 @@ class Chronicle(ABC):
     def program(self, population: Population, index: int = 0) -> Program:
         return self.codec.decode(genome_at(population.genomes, index)).without_unused()
 
-    def census(self, generation: Generation) -> Census | None:
-        """If one was due. Taking it is no part of the search."""
-        number, tally = generation.statistics.generation, generation.tally
-        return tally.sample and self._surveyor.census(number, tally.sample, tally.errors)
+    def censuses(self, generations: Sequence[Generation]) -> list[Census]:
+        """Those that were due. Taking them is no part of the search."""
+        due = ((now.generation, tally.sample, tally.errors) for now, tally in generations)
+        return [self._surveyor.census(n, sample, errors) for n, sample, errors in due if sample]
 
     def environment(self, generation: int | None = None) -> int:
         """The index of a generation's curriculum; by default, of the latest's."""

@@ -107,5 +107,5 @@ def _catalogue(
     yield Ingredient("block", tree.BLOCK, (COMMAND,) * 3)
     yield Ingredient("if-then", tree.if_symbol(COMMAND), (BOOL, COMMAND))
     for type_ in (COMMAND, BOOL, NUMBER, *vectors):
-        name = "if" if type_ in (COMMAND, vocabulary.result) else f"if-{type_.name}"
+        name = "if" if type_ == vocabulary.result else f"if-{type_.name}"
         yield Ingredient(name, tree.if_symbol(type_), (BOOL, type_, type_))

@@ -85,7 +85,7 @@ class Archipelago(Chronicle):
         by_generation = zip(*(arrival.tallies for arrival in arrivals), strict=True)
         generations = [self._enter(added_up(tallies)) for tallies in by_generation]
         self.restore([arrival.snapshot for arrival in arrivals], self.upcoming)
-        self.seconds += working_time() - started
+        self.seconds += max(0, working_time() - started)
         return generations
 
     def _is_solved(self) -> bool:

@@ -34,6 +34,7 @@ from gplang.machine.scoring import STEPS
 
 BUDGET = 400_000_000
 """Nodes copied and steps simulated. It bounds the time, and unlike a clock gives one result."""
+_PRICE_UNCOMPILED = 4000
 
 _RUNS = (*range(1, 17), *(3 * 2**power // 2 for power in range(4, 20)))
 """How many commands in a row are tried for cutting."""
@@ -140,7 +141,8 @@ class Pruner:
 
     def _score(self, genomes: Genomes, cases: Cases) -> tuple[NDArray[np.float64], Ints]:
         scores = self._machine.score(genomes, self._codec.rules, cases, details=True)
-        self.work += int(genomes.sizes.sum() + scores.details[:, :, STEPS].sum())
+        price = 1 if self._machine.switch.world.compiled else _PRICE_UNCOMPILED
+        self.work += int(genomes.sizes.sum() + price * scores.details[:, :, STEPS].sum())
         return scores.mean_errors(), scores.solved.sum(axis=1)
 
 

@@ -139,7 +139,7 @@ class Search(Chronicle):
         nodes = int(population.genomes.sizes.sum())
         sample = self._census_sample(population, nodes) if self.settings.is_census(number) else None
         generation = self._enter(Tally(population.errors, nodes, simulated, best, champion, sample))
-        self.seconds += seconds + working_time() - started
+        self.seconds += max(0, seconds + working_time() - started)  # another thread may be loading
         return [generation]
 
     def _census_sample(self, population: Population, nodes: int) -> Genomes:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gplang.language.errors import GplangError, suggestion
+from gplang.machine.faults import ANY_PYTHON
 from gplang.machine.lanes import COMMON, LANES
 from gplang.machine.threads import private
 
@@ -91,7 +92,8 @@ def layout_of(agent: Agent) -> Layout:
             slots.append(Slot(name, word, _SCALARS[hint], 0, False))
         else:
             field = f"{type(agent).__name__}.{name}"
-            raise GplangError(f"{field} must be an int, a float, a bool or an array of numbers")
+            cause = "must be an int, a float, a bool or an array of numbers"
+            raise GplangError(f"{field} {cause}.\n{ANY_PYTHON}")
         word += 1 + slots[-1].ndim
     return tuple(slots)
 
@@ -113,6 +115,8 @@ class Cases:
 
     def __init__(self, cases: Iterable[Case]) -> None:
         self.all = tuple(cases)
+        if self.all and not isinstance(getattr(self.all[0], "agent", None), Agent):
+            raise GplangError("a generator must return the agent, and a reader a list of Case")
 
     def __len__(self) -> int:
         return len(self.all)
@@ -174,6 +178,10 @@ def _packed(layout: Layout, cases: Iterable[Case]) -> Packed:
         for slot in layout:
             value = getattr(agent, slot.name)
             if not slot.ndim:
+                if slot.dtype != "float64" and not isinstance(value, int | np.integer | np.bool_):
+                    raise GplangError(
+                        f"{name}: {slot.name} is {value!r}, but it is annotated int or bool"
+                    )
                 row.append(np.float64(value).view(np.int64) if slot.dtype == "float64" else value)
                 continue
             array = np.ascontiguousarray(value)

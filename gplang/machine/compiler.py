@@ -12,6 +12,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 import numpy as np
 
 from gplang.machine.agent import Layout
+from gplang.machine.faults import uncompilable
 from gplang.machine.linking import Bindings, Linker
 
 P = ParamSpec("P")
@@ -77,7 +78,10 @@ class Kernel(Generic[P, R]):
 
             dispatcher = self._link()
             with native.on_first_compile(lambda: log.info(_NOTICE)):
-                dispatcher.compile(native.types_of(arguments))
+                try:
+                    dispatcher.compile(native.types_of(arguments))
+                except Exception as error:  # Numba's failures have no common class
+                    raise uncompilable(error) or error from None
             self.dispatcher = dispatcher
             discount(time.perf_counter() - started)
 

@@ -1,21 +1,26 @@
 """A world made ready to score programs, on threads."""
 
+import logging
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from gplang.language.errors import GplangError
 from gplang.machine import blocks, scoring
 from gplang.machine.agent import Cases, Packed
 from gplang.machine.codec import Rules
 from gplang.machine.compiler import Kernel
-from gplang.machine.genome import Floats, Genomes, Ints
+from gplang.machine.faults import blaming
+from gplang.machine.genome import Floats, Genomes, Ints, take
 from gplang.machine.instructions import Code, Ending, new_code, roomier
 from gplang.machine.scoring import CURSOR, DESCRIPTION, Desk, Job, Scores
 from gplang.machine.switch import Switch
 from gplang.machine.threads import Crew, private
 from gplang.machine.world import World
+
+log = logging.getLogger(__name__)
 
 _FUEL = 20_000_000
 """Instructions between returns to Python, which alone hears Ctrl-C."""
@@ -26,6 +31,10 @@ Scorer: TypeAlias = Callable[..., int]
 Errand: TypeAlias = Callable[[], object] | None
 
 _kernels: WeakKeyDictionary[World[Any], dict[object, Kernel[..., int]]] = WeakKeyDictionary()
+
+
+class _Fault(Exception):
+    """The index of a program, and what compiled code raised while it ran."""
 
 
 class Machine:
@@ -42,6 +51,8 @@ class Machine:
     ) -> None:
         self.switch, self.crew = switch, crew or Crew()
         self._compiled, self._skip_cycles = compiled and switch.world.compiled, skip_cycles
+        if not switch.world.compiled:
+            log.info(f"The {switch.world.name} world runs uncompiled, which is far slower.")
         self._in_blocks = in_blocks and self._compiled and switch.world.lockstep
         self._threads = self.crew.threads if self._compiled else 1
         self._desks: dict[object, list[Desk]] = {}
@@ -71,7 +82,27 @@ class Machine:
         meanwhile: Errand = None,
     ) -> None:
         """As `score`, for only the genomes in `todo`, and with an errand as in `Crew.run`."""
+        try:
+            self._fill(scores, todo, genomes, rules, cases, meanwhile)
+        except _Fault as fault:
+            # Compiled code cannot say where it failed, but the same program uncompiled can.
+            program, error = fault.args
+            with blaming():
+                Machine(self.switch, compiled=False).score(
+                    take(genomes, np.array([program])), rules, cases
+                )
+            cause = f"{type(error).__name__}: {error}"
+            raise GplangError(f"the {self.switch.world.name} world failed: {cause}") from None
 
+    def _fill(
+        self,
+        scores: Scores,
+        todo: Ints,
+        genomes: Genomes,
+        rules: Rules,
+        cases: Cases,
+        meanwhile: Errand,
+    ) -> None:
         def job_on(starts: Any) -> Job:
             pieces = self._threads * _PIECES_PER_THREAD if self._threads > 1 else 1
             stretches, claimed = min(len(starts), -(-pieces // max(1, len(todo)))), private(1, int)
@@ -116,7 +147,12 @@ class Machine:
         extras: Sequence[Sequence[object]],
     ) -> None:
         def shift(thread: int) -> bool:
-            ending = kernel(job, desks[thread], _FUEL, *extras[thread])
+            try:
+                ending = kernel(job, desks[thread], _FUEL, *extras[thread])
+            except (IndexError, ArithmeticError, ValueError, AssertionError) as error:
+                if not self._compiled:
+                    raise
+                raise _Fault(int(desks[thread].cursor[0].program), error) from None
             if ending == Ending.CRAMPED:
                 desks[thread] = desks[thread]._replace(code=roomier(desks[thread].code))
             return ending == Ending.FINISHED

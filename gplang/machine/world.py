@@ -1,6 +1,8 @@
 """The World contract: everything that a world declares, each thing once."""
 
-from collections.abc import Callable, Iterable, Sequence
+import inspect
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -12,7 +14,8 @@ from gplang.language.errors import GplangError
 from gplang.language.primitives import Primitive, Vocabulary, declare
 from gplang.language.scope import SPECIAL_FORMS
 from gplang.language.types import COMMAND
-from gplang.machine.agent import A, Case
+from gplang.machine import faults
+from gplang.machine.agent import A, Agent, Case
 from gplang.machine.scene import Pose, Scene
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -29,7 +32,7 @@ class Options(BaseModel):
     )
 
     seed: int = Field(0, ge=0, lt=2**63, description="Decides which cases are generated.")
-    cases: int = Field(1, ge=1, le=limits.CASES, description="How many cases are generated.")
+    cases: int = Field(20, ge=1, le=limits.CASES, description="How many cases are generated.")
     """A world may give it an alias, such as `teachers`."""
 
     @classmethod
@@ -54,17 +57,29 @@ class World(Generic[A]):
         about: str = "",
         once: bool = False,
         lockstep: bool = False,
-        settings: Path | None = None,
+        settings: Path | Mapping[str, Any] | None = None,
         compiled: bool = True,
         bounds_checks: bool = True,
     ) -> None:
         """
         once: a case ends with the program, which otherwise runs again and again.
         lockstep: programs are expressions and no case ends early, so many can run side by side.
-        settings: a TOML file with the search that suits this world.
+        settings: the search that suits this world, as a dict or a TOML file.
         compiled: false for a world that needs more Python than Numba has.
         bounds_checks: false to trust every index and divisor, once the world is tested.
         """
+        if not isinstance(name, str) or not re.fullmatch(r"[^\W\d][\w:./-]*", name):
+            raise ValueError(
+                f"name the world with a letter, then letters, digits and -: not {name!r}"
+            )
+        if not isinstance(agent, type) or not issubclass(agent, Agent) or not _is_dataclass(agent):
+            raise TypeError("the agent must be a class derived from Agent, under @dataclass")
+        if not isinstance(options, type) or not issubclass(options, Options):
+            raise TypeError("the options must be a class derived from Options")
+        self.origin = ""
+        """What the user typed, if that must be typed again: a file, or a module to import."""
+        self.sources: Mapping[str, bytes] = {}
+        """For a world from a file: that, and then the modules beside it that it imports."""
         self.name, self.agent, self.options = name, agent, options
         self.about, self.once, self.lockstep, self.settings = about, once, lockstep, settings
         self.compiled, self.bounds_checks = compiled, bounds_checks
@@ -78,7 +93,11 @@ class World(Generic[A]):
     # What programs can say
 
     def command(
-        self, name: str | None = None, *, weight: float = 1, takes_step: bool = True
+        self,
+        name: str | Callable[[Any], Sequence[str]] | None = None,
+        *,
+        weight: float = 1,
+        takes_step: bool = True,
     ) -> Callable[[F], F]:
         """A primitive that acts. It takes one step unless it is told to be free."""
         return self._primitive(name, weight=weight, takes_step=takes_step, pure=False)
@@ -191,6 +210,10 @@ class World(Generic[A]):
     # What the rest of gplang asks
 
     @property
+    def is_built_in(self) -> bool:
+        return self.agent.__module__.startswith("gplang.worlds.") and not self.sources
+
+    @property
     def is_seeded(self) -> bool:
         """Whether it generates different cases from different seeds."""
         return "generator" in self.hooks and self.hooks["generator"].__code__.co_argcount > 1
@@ -229,12 +252,15 @@ class World(Generic[A]):
         return Vocabulary((*self.primitives(options), *CORE), dict(self._constants), result)
 
     def _hook(self, role: str, function: F) -> F:
-        self.hooks[role] = function
+        self.hooks[role] = _noted(function)
         return function
 
     def _primitive(
         self, name: str | Callable[[Any], Sequence[str]] | None, **traits: Any
     ) -> Callable[[F], F]:
+        if inspect.isfunction(name) and _is_primitive(name):
+            raise TypeError("this decorator needs its brackets, as in @world.command()")
+
         def register(function: F) -> F:
             def declaration(options: Options) -> Iterable[Primitive]:
                 names = list(enumerate(name(options))) if callable(name) else [(None, name)]
@@ -242,6 +268,21 @@ class World(Generic[A]):
                 return [declare(function, each, operand=i, **common) for i, each in names]
 
             self._declarations.append(declaration)
-            return function
+            return _noted(function)
 
         return register
+
+
+def _noted(function: F) -> F:
+    faults.world_files.add(str(Path(function.__code__.co_filename).resolve()))
+    return function
+
+
+def _is_dataclass(agent: type) -> bool:
+    """Deriving from one does not make a class's own fields count."""
+    return "__dataclass_fields__" in vars(agent) or not inspect.get_annotations(agent)
+
+
+def _is_primitive(function: Callable[..., Any]) -> bool:
+    """As against a function that gives the names of a family."""
+    return function.__annotations__.get("return", "") in (None, bool, int, float)

@@ -1,5 +1,6 @@
 """Taking a folder for one process to write."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -32,7 +33,7 @@ def claiming(folder: Path) -> Iterator[BaseFileLock]:
 
 def new_folder(name: str) -> Path:
     """An empty one under runs/."""
-    stem = f"{name}-{datetime.now():%Y%m%d-%H%M%S}"
+    stem = f"{re.sub(r'[:/]', '-', name)}-{datetime.now():%Y%m%d-%H%M%S}"
     for number in count(1):
         path = Path("runs", stem if number == 1 else f"{stem}-{number}")
         try:

@@ -10,6 +10,7 @@ from typing import Self
 
 from filelock import BaseFileLock
 
+from gplang.evolution.census import Census
 from gplang.evolution.chronicle import Generation, Statistics
 from gplang.language.errors import GplangError, counted
 from gplang.language.files import write_table, write_text
@@ -25,7 +26,7 @@ from gplang.runs.settings import set_up
 
 _WORK_PER_SAVE = 50
 """However slow the disk or large the population, checkpoints take at most 1 part in so many."""
-_BEFORE_THE_SETTINGS = re.compile(r"cases|seed-\d+\.lisp|\.lock|\.settings\.toml\.\d+\.draft")
+_BEFORE_THE_SETTINGS = re.compile(r"cases|world|seed-\d+\.lisp|\.lock|\.settings\.toml\.\d+\.draft")
 _AS_WRITTEN = ".best.sha256"
 
 
@@ -78,8 +79,8 @@ class RunFolder:
     def close(self) -> None:
         self._lock.release()
 
-    def record(self, generations: Sequence[Generation]) -> None:
-        """Write down the latest generations, and save the search if that is due."""
+    def record(self, generations: Sequence[Generation], taken: Sequence[Census]) -> None:
+        """Write down the latest generations and censuses, and save the search if that is due."""
         for generation in generations:
             number, environment = generation.statistics[:2]
             nodes, values, _, _ = generation.best.genomes
@@ -90,7 +91,7 @@ class RunFolder:
             (self.path / generation_file(number)).write_text(self._last_best[2], "utf-8")
         with (self.path / "history.csv").open("a", encoding="utf-8", newline="") as file:
             csv.writer(file, lineterminator="\n").writerows(g.statistics for g in generations)
-        if taken := list(filter(None, map(self.run.search.census, generations))):
+        if taken:
             censuses.append(self.path, taken)
         if time.monotonic() >= self._next_save:
             self.save_search()

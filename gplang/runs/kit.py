@@ -9,6 +9,7 @@ import tomli_w
 
 from gplang.language.files import find, read_bytes, replacing
 from gplang.machine.cases import files_read, own_name
+from gplang.runs.own_worlds import files_of
 from gplang.runs.run import Run
 from gplang.runs.settings import Settings
 
@@ -23,12 +24,12 @@ def kit_of(run: Run) -> Kit:
 
 
 def inputs_of(run: Run) -> Kit:
-    """The seed programs and the cases."""
+    """The seed programs, the cases, and a user's world."""
     kit = {_seed_file(n): seed.source.text.encode() for n, seed in enumerate(run.seeds)}
     for path, folder in _folders(run.settings).items():
         files = files_read(run.switch.world, path)
         kit |= {f"{folder}/{name.as_posix()}": read_bytes(file) for name, file in files.items()}
-    return kit
+    return kit | files_of(run.switch.world)
 
 
 def portable(settings: Settings) -> dict[str, Any]:

@@ -48,7 +48,7 @@ def world_of(given: Given) -> World[Any]:
 def options_for(world: World[Any], header: Layer) -> Layer:
     """A program's options for a world. Those meant for another world count if this one has them."""
     options = within(header, "options")
-    if str(header.get("world", DEFAULT_WORLD).value).casefold() == world.name:
+    if str(header.get("world", DEFAULT_WORLD).value).casefold() == world.name.casefold():
         return options
     return {key: given for key, given in options.items() if key in world.options.names()}
 

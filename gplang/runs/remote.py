@@ -13,10 +13,12 @@ from typing import NamedTuple
 from gplang.evolution.islands import Archipelago, Arrival, Leg, sail
 from gplang.language.errors import GplangError
 from gplang.machine.compiler import discount, working_time
+from gplang.machine.faults import blaming
 from gplang.machine.machine import Machine
 from gplang.machine.threads import Crew
 from gplang.runs import kit
 from gplang.runs.given import Layer
+from gplang.runs.own_worlds import admit_sent, as_typed
 from gplang.runs.run import Run
 from gplang.runs.settings import read_settings, set_up
 from gplang.runs.workers import Processes, Workers, workers_for
@@ -26,19 +28,21 @@ class Parcel(NamedTuple):
     """What a worker needs to set up a run."""
 
     release: str
+    world: str
     kit: kit.Kit
     threads: int
 
 
-def parcel_of(files: kit.Kit, workers: Workers) -> Parcel:
-    return Parcel(_release(), files, workers.threads)
+def parcel_of(run: Run, files: kit.Kit, workers: Workers) -> Parcel:
+    return Parcel(_release(), as_typed(run.switch.world), files, workers.threads)
 
 
 def open_parcel(parcel: Parcel, *layers: Layer) -> Run:
     if parcel.release != _release():
         raise GplangError("a worker has another version of gplang; install the same one on all")
-    with tempfile.TemporaryDirectory() as folder:
+    with _opening, tempfile.TemporaryDirectory() as folder:
         kit.unpack(parcel.kit, Path(folder))
+        admit_sent(parcel.world, parcel.kit, Path(folder))
         return Run(set_up(read_settings(Path(folder, kit.SETTINGS)), *layers), parcel.threads)
 
 
@@ -52,7 +56,7 @@ def spread(run: Run, workers: Workers | None = None) -> Iterator[None]:
     with workers or workers_for(run.settings.islands, run.machine.crew.threads) as crew:
         if isinstance(crew, Processes):
             run.warm_up()
-        parcel = crew.share(parcel_of(kit.kit_of(run), crew))
+        parcel = crew.share(parcel_of(run, kit.kit_of(run), crew))
 
         def dispatch(legs: list[Leg]) -> list[Arrival]:
             results = dict(crew.each(_sail, [(parcel, leg) for leg in legs]))
@@ -69,9 +73,10 @@ def spread(run: Run, workers: Workers | None = None) -> Iterator[None]:
 
 _opened: list[tuple[Parcel, Run]] = []
 """A worker keeps its latest run's cases, as making them may take longer than a leg."""
-_opening = threading.Lock()
+_opening = threading.RLock()
 
 
+@blaming()
 def _sail(parcel: Parcel, leg: Leg) -> tuple[Arrival, float]:
     """On a worker. Also tells the seconds that went on setting up and compiling."""
     started = time.perf_counter()

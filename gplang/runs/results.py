@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple, get_type_hints
 
+from gplang.language.errors import GplangError
 from gplang.language.tree import Node, Program, primitive_symbol
 from gplang.machine.agent import Cases
 from gplang.machine.codec import Codec
@@ -62,6 +63,8 @@ def assess(machine: Machine, program: Program, cases: Cases) -> Result:
     switch = machine.switch
     codec = Codec.of(switch, program)
     scores = machine.score(together([codec.encode(program)]), codec.rules, cases, details=True)
+    if scores.errors.min() < 0:
+        raise GplangError(f"the {switch.world.name} world gave an error below 0, which none may be")
     kinds = {
         name: int if get_type_hints(measure).get("return") is int else float
         for name, measure in switch.world.measures.items()

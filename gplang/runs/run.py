@@ -18,6 +18,7 @@ from gplang.machine.agent import Cases
 from gplang.machine.machine import Machine
 from gplang.machine.randomness import derive
 from gplang.machine.threads import Crew
+from gplang.runs.conformance import QUICK, check_world
 from gplang.runs.environments import Environment
 from gplang.runs.materials import TRAINING_CASES_CHECKED, material_of
 from gplang.runs.programs import header_for, read_document
@@ -76,6 +77,11 @@ class Run:
         curricula = [material.curriculum for material in self._materials]
         return Search(machine or self.machine, settings, curricula, self._seeds)
 
+    def check_world(self) -> None:
+        """A world that is not built in is checked before anything is evolved for it."""
+        if not self.switch.world.is_built_in:
+            check_world(self.machine, self.cases, QUICK)
+
     def warm_up(self) -> None:
         """Compile here, once, what other processes on this machine will load."""
         search = self.island(0, population=1 + len(self._seeds))
@@ -118,7 +124,7 @@ class Run:
     def _cases_trained_on(self) -> list[Cases]:
         """The latest generated samples, as one set. Samples of files are among the fixed cases."""
         search = self.search
-        if self.environment.on or not search.curriculum().draw:
+        if self.environment.on or not search.curriculum().draw or not self.switch.world.compiled:
             return []
         generations = range(self.environment.start, search.drawn_at(search.upcoming - 1) + 1)
         latest = generations[-max(1, TRAINING_CASES_CHECKED // self.settings.sample) :]

@@ -15,6 +15,8 @@ from gplang.language.errors import GplangError, Source
 from gplang.language.files import read_source
 from gplang.runs import censuses, checkpoint
 from gplang.runs.environments import Environment
+from gplang.runs.own_worlds import check_named
+from gplang.runs.programs import DEFAULT_WORLD
 from gplang.runs.settings import read_settings, set_up
 
 Row = TypeVar("Row")
@@ -42,6 +44,7 @@ class SavedRun:
         if not (path / "settings.toml").is_file():
             raise GplangError(f"{path}: this is no run folder: it has no settings.toml")
         self.path, self.layer = path, read_settings(path / "settings.toml")
+        check_named(path, str(self.layer.get("world", DEFAULT_WORLD).value))
         self.setup = set_up(self.layer)
 
     @cached_property

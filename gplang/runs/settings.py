@@ -13,10 +13,11 @@ from pydantic import Field
 
 from gplang.evolution.settings import TABLES_OF_NAMES, Operators, SearchSettings
 from gplang.language import limits
-from gplang.language.errors import suggestion
+from gplang.language.errors import Source, suggestion
 from gplang.machine.switch import Switch
+from gplang.machine.world import World
 from gplang.runs.environments import Change, Environment, Paths, environments
-from gplang.runs.given import Given, Layer, from_toml, validated, within
+from gplang.runs.given import Given, Layer, from_toml, from_values, validated, within
 from gplang.runs.programs import (
     DEFAULT_WORLD,
     header_layer,
@@ -27,6 +28,7 @@ from gplang.runs.programs import (
 )
 
 PRESETS = Path(__file__).parent / "presets"
+_ANY_WORLD = Path(__file__).parents[1] / "worlds" / "any.toml"
 
 _PATH_KEYS = ("on", "test", "from")
 
@@ -82,7 +84,7 @@ def set_up(*layers: Layer) -> Setup:
     header = header_layer(read_document(seeds[0])) if seeds else {}
     world = world_of(((preset or {}) | header | given).get("world", DEFAULT_WORLD))
 
-    own = from_toml(world.settings) if world.settings else {}
+    own = _settings_of(world)
     facts = {key: each for key, each in own.items() if key.partition(".")[0] != "search"}
     rates = Settings.model_fields["operators"].default
     defaults = {f"operators.{name}": Given(rate, "the defaults") for name, rate in rates}
@@ -105,6 +107,16 @@ def set_up(*layers: Layer) -> Setup:
     first, written = Environment(0, switch, settings.on), merged.get("schedule", merged["world"])
     stages = tuple(environments(first, settings.schedule, written))
     return Setup(settings.model_copy(update=complete), switch, stages)
+
+
+def _settings_of(world: World[Any]) -> Layer:
+    if isinstance(world.settings, Path):
+        return from_toml(world.settings)
+    layer, source = from_toml(_ANY_WORLD), Source(f"the {world.name} world's settings", "")
+    own = from_values({"search": dict(world.settings or {})}, source)
+    if "search.operators" in own:
+        layer = {key: each for key, each in layer.items() if not key.startswith("search.operators")}
+    return layer | own
 
 
 def _merged(*layers: Layer) -> Layer:

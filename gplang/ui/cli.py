@@ -12,6 +12,7 @@ from typer import Argument, Option
 
 from gplang.language import limits
 from gplang.language.errors import MISTAKES
+from gplang.machine.faults import blaming
 
 app = typer.Typer(
     help="Write, run and evolve programs for agents. With no command, start the REPL.",
@@ -21,8 +22,20 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 
+
+def _admit(world: str | None) -> str | None:
+    if world is None:
+        return None
+    from gplang.worlds import admit
+
+    return admit(world)
+
+
 Program = Annotated[Path, Argument(help="A .lisp file, or the name of one that ships with gplang.")]
-World = Annotated[str | None, Option(metavar="NAME", help="The world; see gplang worlds.")]
+World = Annotated[
+    str | None,
+    Option(metavar="NAME", callback=_admit, help="The world, or its .py file; see gplang worlds."),
+]
 On = Annotated[
     list[Path] | None, Option(metavar="PATH", help="A file or folder of cases. Repeatable.")
 ]
@@ -118,6 +131,7 @@ def evolve(
 @app.command()
 def experiment(
     file: Annotated[Path, Argument(help="A TOML file of variants and seeds.")],
+    world: World = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="By default runs/FILE.")] = None,
     cluster: Cluster = None,
     threads: Threads = None,
@@ -126,7 +140,7 @@ def experiment(
     """Run variants over many seeds, and compare them. Run it again to resume."""
     from gplang.ui.commands.experiment import experiment
 
-    experiment(file, out, cluster, threads, as_json=as_json)
+    experiment(file, world, out, cluster, threads, as_json=as_json)
 
 
 @app.command()
@@ -197,16 +211,21 @@ def simplify(
 
 
 @app.command()
-def worlds(name: Annotated[str | None, Argument(help="A world to describe.")] = None) -> None:
-    """List the worlds, or one world's primitives and options."""
+def worlds(
+    words: Annotated[list[str] | None, Argument(metavar="[NAME | new NAME | check NAME]")] = None,
+    on: On = None,
+    assignments: Set = None,
+) -> None:
+    """List the worlds; describe one; write a new one to start from; or check one."""
     from gplang.ui.commands.worlds import worlds
 
-    worlds(name)
+    worlds(words or [], on or [], assignments or [])
 
 
 @app.command()
 def report(
     run: Annotated[Path, Argument(help="A run folder.")],
+    world: World = None,
     on: Annotated[list[Path] | None, Option(metavar="PATH", help="Cases to replay.")] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="By default RUN/report.html.")] = None,
     force: Force = False,
@@ -283,7 +302,8 @@ def main() -> None:
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     try:
-        app(prog_name="gplang")
+        with blaming():
+            app(prog_name="gplang")
     except MISTAKES as error:
         from gplang.ui.terminal import complain
 

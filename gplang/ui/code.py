@@ -26,6 +26,15 @@ def styles(text: str, vocabulary: Vocabulary) -> Iterator[tuple[str, int, int]]:
             yield f"code.{style}", start, end
 
 
+def pieces(text: str, vocabulary: Vocabulary) -> Iterator[tuple[str, str]]:
+    """A program's text in stretches, each with its role or none."""
+    done = 0
+    for style, start, end in styles(text, vocabulary):
+        yield from (("", text[done:start]), (style.removeprefix("code."), text[start:end]))
+        done = end
+    yield "", text[done:].rstrip()
+
+
 def highlighted(text: str, vocabulary: Vocabulary) -> Text:
     coloured = Text(printable(text.rstrip("\n")))
     for style, start, end in styles(text, vocabulary):

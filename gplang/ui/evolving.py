@@ -42,7 +42,8 @@ def carry_on(
             while not search.stopped:
                 commit = search.prepare()
                 with patience():
-                    folder.record(generations := commit())
+                    generations = commit()
+                    folder.record(generations, search.censuses(generations))
                 tell(generations)
     except KeyboardInterrupt:
         if not search.upcoming:

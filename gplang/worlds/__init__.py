@@ -1,19 +1,77 @@
-"""The built-in worlds. They know nothing of evolution, and use only what any world can."""
+"""The worlds. They know nothing of evolution, and the built-in ones use only what any world can."""
 
-from importlib import import_module
+from importlib import import_module, metadata
+from pathlib import Path
 from typing import Any
 
 from gplang.language.errors import GplangError, suggestion
+from gplang.language.files import find
+from gplang.machine.faults import blaming
 from gplang.machine.world import World
+from gplang.worlds.importing import import_world
 
 NAMES = ("maze", "route", "ant", "learner", "formula", "robot")
+GYM = "gym:"
+_GROUP = "gplang.worlds"
+
+admitted: dict[str, World[Any]] = {}
+"""The user's own worlds, by name in lower case."""
 
 
 def load_world(name: str) -> World[Any]:
-    """The world of that name. No name leads to any other import."""
-    if name.casefold() not in NAMES:
-        hint = suggestion(name, NAMES) or f"; there are {', '.join(NAMES)}"
-        raise GplangError(f"unknown world {name}{hint}")
-    name = name.casefold()
-    world: World[Any] = getattr(import_module(f"{__name__}.{name}"), name)
-    return world
+    """A name may come from any file, so it leads only to a world that is installed or admitted."""
+    key = name.casefold()
+    if key in NAMES:
+        world: World[Any] = getattr(import_module(f"{__name__}.{key}"), key)
+        return world
+    if key in admitted:
+        return admitted[key]
+    if key.endswith(".py") or (key.startswith(GYM) and name.count(":") > 1):
+        raise GplangError(
+            f"{name} is Python, which no file can make gplang run; give it as --world"
+        )
+    if key.startswith(GYM):
+        return _gym_world(name)
+    for entry in metadata.entry_points(group=_GROUP):
+        if entry.name.casefold() == key:
+            with blaming():
+                world = entry.load()
+            if not isinstance(world, World) or world.name.casefold() != key:
+                raise GplangError(
+                    f"the entry point {entry.value} is not a World named {entry.name}"
+                )
+            return world
+    hint = suggestion(name, names()) or f"; there are {', '.join(names())}"
+    raise GplangError(
+        f"unknown world {name}{hint}\nIf it is your own, give its file as --world FILE.py"
+    )
+
+
+def names() -> list[str]:
+    installed = (entry.name for entry in metadata.entry_points(group=_GROUP))
+    return list(dict.fromkeys([*NAMES, *installed, *admitted]))
+
+
+def admit(chosen: str | Path | World[Any]) -> str:
+    """The name of a world that the user has typed or passed. This alone imports a file."""
+    if isinstance(chosen, World):
+        world = chosen
+    elif str(chosen).casefold().endswith(".py"):
+        world = import_world(find(Path(chosen), "examples"))
+        world.origin = str(chosen)
+    elif str(chosen).casefold().startswith(GYM):
+        world = _gym_world(str(chosen))
+        world.origin = str(chosen) if str(chosen).count(":") > 1 else ""
+    else:
+        return str(chosen)
+    if world.name.casefold() not in NAMES:
+        admitted[world.name.casefold()] = world
+    elif world is not load_world(world.name):
+        raise GplangError(f"{world.name} is the name of a built-in world; give yours another")
+    return world.name
+
+
+def _gym_world(name: str) -> World[Any]:
+    from gplang.worlds.gym import gym_world
+
+    return gym_world(name[len(GYM) :].strip())

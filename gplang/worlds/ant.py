@@ -16,6 +16,7 @@ from gplang.worlds.trails import Trail, read_trail, santa_fe
 
 
 class Options(world.Options):
+    cases: int = Field(1, ge=1, le=limits.CASES, description="Unused: there is one trail.")
     steps: int = Field(600, ge=1, le=limits.STEPS, description="The limit.")
 
 

@@ -95,7 +95,7 @@ def angle(cosine: float) -> float:
     for i in range(len(_SERIES)):
         series = series * u + _SERIES[i]
     acute = 2 * math.sqrt(2 * u) * series + 0 * cosine  # a NaN stays one
-    return acute if cosine >= 0 else math.pi - acute
+    return math.pi / 2 if cosine == 0 else acute if cosine > 0 else math.pi - acute
 
 
 def overlap(student: Student, age: int) -> float:

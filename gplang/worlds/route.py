@@ -18,6 +18,7 @@ from gplang.worlds.walking import MazeOptions, Walker
 
 
 class Options(MazeOptions):
+    cases: int = Field(1, ge=1, le=limits.CASES, description="How many mazes are generated.")
     kind: Kind = Field("perfect", description="Which mazes are generated.")
     size: int = Field(35, ge=2, le=limits.GRID_SIDE, description="Cells along each side of them.")
     blocks: bool = Field(

@@ -15,7 +15,7 @@ from tests.scribbler import scribble
 
 def census_of(texts, **settings):
     search = search_for(SLATE, texts, population=len(texts), **settings)
-    return search.census(search.step())
+    return search.censuses([search.step()])[0]
 
 
 def test_a_census_of_a_small_population_is_as_counted_by_eye():
@@ -41,7 +41,7 @@ def test_copies_of_one_program_have_no_modules_and_no_entropy():
 
 
 def test_a_mistyped_motif_is_refused():
-    with pytest.raises(GplangError, match="motifs.m: unknown primitive hopp; did you mean hop"):
+    with pytest.raises(GplangError, match=r"motifs.m: unknown primitive hopp; did you mean hop"):
         census_of(["hop"], motifs={"m": ["hopp"]})
 
 

@@ -13,6 +13,7 @@ from tests.slate import ONCE
 
 
 class Sized(Options):
+    cases: int = 1
     length: int = 2
 
 

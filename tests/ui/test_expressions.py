@@ -77,7 +77,8 @@ def test_an_experiment_correlates_and_orders_its_measures(gplang):
     Path("e.toml").write_text(
         'seeds = 5\ncurves = ["modularity", "share_surprise"]\n'
         'correlations = [["error", "fitness"]]\norders = [["generations", "evaluations"]]\n'
-        '[settings]\npreset = "neirotti"\npopulation = 40\ngenerations = 2\nunseen = 0\nexamples = 5'
+        '[settings]\npreset = "neirotti"\npopulation = 40\ngenerations = 2\n'
+        "unseen = 0\nexamples = 5"
     )
     found = gplang("experiment e.toml --threads 1 --json").json
     assert found["correlations"][0]["rho"] == pytest.approx(-1)

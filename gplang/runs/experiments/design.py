@@ -65,7 +65,8 @@ class Design(NamedTuple):
     variants: dict[str, Variant]
 
 
-def read_design(path: Path) -> Design:
+def read_design(path: Path, world: str | None = None) -> Design:
+    """`world` is for the variants that name none."""
     values, source = read_toml(path)
     tables = {key: values.pop(key) for key in list(values) if key.casefold() in _TABLES}
     layer = from_values(values, source)
@@ -77,7 +78,8 @@ def read_design(path: Path) -> Design:
     if len(plan.seeds) * max(1, len(plan.variants)) > limits.TRIALS:
         raise whole.blame(f"an experiment has at most {limits.TRIALS:,} runs")
 
-    shared = _layer(plan.settings, source, "settings", path)
+    shared = {"world": Given(world, "--world")} if world else {}
+    shared |= _layer(plan.settings, source, "settings", path)
     variants: dict[str, Variant] = {}
     for name, own in (plan.variants or {"all": {}}).items():
         if not _NAME.fullmatch(name) or name.casefold().endswith(_OUR_FILES):
@@ -116,6 +118,7 @@ def _layer(table: dict[str, Any], source: Source, name: str, path: Path) -> Laye
 def _variant(*layers: Layer) -> Variant:
     first, second = (set_up(*layers, {"seed": Given(seed, "a seed")}) for seed in (0, 1))
     run = Run(first)
+    run.check_world()
     values = kit.portable(run.settings)
     del values["seed"]
     if first.switch.options.seed != second.switch.options.seed:

@@ -58,7 +58,7 @@ class ExperimentFolder:
             variant = self.design.variants[name]
             if isinstance(workers, Processes):
                 variant.run.warm_up()
-            parcels[name] = workers.share(parcel_of(variant.kit, workers))
+            parcels[name] = workers.share(parcel_of(variant.run, variant.kit, workers))
         for index, trial in workers.each(run_trial, [(parcels[n], seed) for n, seed in todo]):
             file = self._file(*todo[index])
             write_text(file.with_suffix(".lisp"), trial.program)
@@ -85,7 +85,11 @@ class ExperimentFolder:
             return
         old, new = read_toml(folder / kit.SETTINGS)[0], tomllib.loads(files[kit.SETTINGS].decode())
         changed = [key for key in old | new if old.get(key) != new.get(key)]
-        inputs = [*folder.glob("seed-*.lisp"), *folder.glob("cases/**/[!.]*")]
+        inputs = [
+            *folder.glob("seed-*.lisp"),
+            *folder.glob("cases/**/[!.]*"),
+            *folder.glob("world/**/*.py"),
+        ]
         kept = {f.relative_to(folder).as_posix(): f.read_bytes() for f in inputs if f.is_file()}
         changed += [f for f in kept | files if f != kit.SETTINGS and kept.get(f) != files.get(f)]
         if changed:

@@ -13,6 +13,7 @@ from gplang.language.printer import show
 from gplang.language.tree import Program
 from gplang.machine.agent import Cases
 from gplang.machine.drivers import specialisation, trace
+from gplang.machine.faults import blaming
 from gplang.runs.given import Given
 from gplang.runs.remote import Parcel, open_parcel
 from gplang.runs.results import Result
@@ -56,12 +57,13 @@ def curves_of(run: Run) -> list[str]:
     return [*Statistics._fields, *(counted if run.settings.census_every else ())]
 
 
+@blaming()
 def run_trial(parcel: Parcel, seed: int) -> Trial:
     run = open_parcel(parcel, {"seed": Given(seed, "the experiment")})
     censuses: list[Census] = []
     changes, before = [curriculum.start for curriculum in run.search.curricula[1:]], {}
     for generation in run.search:
-        censuses += filter(None, [run.search.census(generation)])
+        censuses += run.search.censuses([generation])
         if _has_phases(run) and (number := generation.statistics.generation) + 1 in changes:
             program, cases = (
                 run.program(generation.tally.champion),

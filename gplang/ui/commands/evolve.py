@@ -12,6 +12,7 @@ from gplang.language.printer import show
 from gplang.machine.threads import available_threads
 from gplang.runs.folder import RunFolder
 from gplang.runs.given import Given, Layer, from_assignments
+from gplang.runs.own_worlds import world_flag
 from gplang.runs.results import finite
 from gplang.runs.run import Conclusion, Run
 from gplang.runs.settings import read_settings, set_up
@@ -72,6 +73,7 @@ def _begin(
     if place.resume:
         folder = held.enter_context(RunFolder.resume(place.resume, layers, threads))
     run = folder.run if folder else Run(set_up(*layers), threads)
+    run.check_world()
     workers = None
     if place.cluster is not None:
         if run.settings.islands == 1:
@@ -82,7 +84,8 @@ def _begin(
 
 def _say_how_to_resume(folder: RunFolder, place: Place) -> None:
     cluster = ["--cluster", place.cluster] if place.cluster else []
-    remark(f"To go on: {shlex.join(['gplang', 'evolve', '--resume', str(folder.path), *cluster])}")
+    flags = ["--resume", str(folder.path), *world_flag(folder.run.switch.world), *cluster]
+    remark(f"To go on: {shlex.join(['gplang', 'evolve', *flags])}")
 
 
 def _report(run: Run, conclusion: Conclusion, path: Path) -> None:
@@ -108,6 +111,7 @@ def _report(run: Run, conclusion: Conclusion, path: Path) -> None:
         say("On cases that it has not seen:", "heading")
         say(summary(test))
     on = [part for path in run.environment.on for part in ("--on", str(path))]
+    on += world_flag(run.switch.world)
     say(f"\nSaved in {path}. To run the champion:")
     say(f"  {shlex.join(['gplang', 'run', str(path / 'best.lisp'), *on])}")
 

@@ -13,6 +13,7 @@ from gplang.machine.threads import available_threads
 from gplang.runs.experiments.design import read_design
 from gplang.runs.experiments.findings import Findings
 from gplang.runs.experiments.folder import ExperimentFolder
+from gplang.runs.own_worlds import world_flag
 from gplang.runs.results import finite
 from gplang.runs.workers import Workers, workers_for
 from gplang.ui.findings import figure, sheets
@@ -21,19 +22,24 @@ from gplang.ui.terminal import out, print_json, printable, remark, say
 
 
 def experiment(
-    file: Path, path: Path | None, cluster: str | None, threads: int | None, *, as_json: bool
+    file: Path,
+    world: str | None,
+    path: Path | None,
+    cluster: str | None,
+    threads: int | None,
+    *,
+    as_json: bool,
 ) -> None:
-    design = read_design(find(file, "experiments"))
+    design = read_design(find(file, "experiments"), world)
     with terminable(), ExperimentFolder(design, path or Path("runs", file.stem)) as folder:
         if todo := folder.todo():
             with workers_for(len(todo), threads or available_threads(), cluster) as workers:
                 try:
                     _run(folder, workers, quiet=as_json)
                 except (KeyboardInterrupt, *MISTAKES):
-                    flags = {"--out": str(folder.path)} | (
-                        {"--cluster": cluster} if cluster else {}
-                    )
-                    line = ["gplang", "experiment", str(file), *sum(flags.items(), ())]
+                    line = ["gplang", "experiment", str(file), "--out", str(folder.path)]
+                    line += ["--cluster", cluster] if cluster else []
+                    line += world_flag(next(iter(design.variants.values())).run.switch.world)
                     remark(f"The runs that ended are kept. To go on: {shlex.join(line)}")
                     raise
         findings = Findings(folder)

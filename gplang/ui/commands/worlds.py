@@ -1,24 +1,65 @@
 """gplang worlds"""
 
+import re
+import shlex
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from rich.table import Table
 
 from gplang.language.core import CORE
+from gplang.language.errors import GplangError
+from gplang.language.files import SHIPPED, read_source, write_text
 from gplang.language.scope import SPECIAL_FORMS
+from gplang.machine.cases import cases_for
+from gplang.machine.machine import Machine
+from gplang.machine.switch import Switch
+from gplang.runs.conformance import CHECKS, THOROUGH, check_world
+from gplang.runs.given import from_assignments
+from gplang.runs.programs import switch_on
 from gplang.ui.reference import option_rows, primitive_rows
-from gplang.ui.terminal import out, say
-from gplang.worlds import NAMES, load_world
+from gplang.ui.terminal import out, printable, say
+from gplang.worlds import NAMES, admit, load_world, names
+
+_GYM_ROW = "gym:ID", "A Gymnasium environment, such as gym:CartPole-v1."
 
 
-def worlds(name: str | None) -> None:
-    if name is None:
-        _table(("world", "about"), ((each, load_world(each).about) for each in NAMES))
-        say("gplang worlds NAME lists a world's primitives and options.", "note")
-        return
-    world = load_world(name)
-    out.print(world.about, end="\n\n")
-    _table(("primitive", "type", "meaning"), primitive_rows(world.primitives(world.options())))
+def worlds(words: Sequence[str], on: Sequence[Path], assignments: Sequence[str]) -> None:
+    def switch_for(name: str) -> Switch:
+        return switch_on(load_world(admit(name)), from_assignments(assignments), on)
+
+    match words:
+        case []:
+            _table(("world", "about"), [*((n, load_world(n).about) for n in names()), _GYM_ROW])
+            say("gplang worlds NAME describes one; gplang worlds new NAME starts your own.", "note")
+        case ["new", name]:
+            _new(name)
+        case ["check", name]:
+            switch = switch_for(name)
+            check_world(Machine(switch), cases_for(switch.world, switch.options, on), THOROUGH)
+            say(f"The {switch.world.name} world passes, with {THOROUGH} random programs:", "good")
+            say("\n".join(f"  {line}" for line in CHECKS))
+        case [name] if name not in ("new", "check"):
+            _describe(switch_for(name))
+        case _:
+            raise GplangError("write gplang worlds, then NAME, new NAME or check NAME")
+
+
+def _new(name: str) -> None:
+    path = Path(name.removesuffix(".py") + ".py")
+    if not re.fullmatch(r"[^\W\d_][\w-]*", path.stem) or path.stem.casefold() in NAMES:
+        raise GplangError(f"{name}: a new world needs a new name, of letters, digits and -")
+    if path.exists():
+        raise GplangError(f"{path} exists, and is left as it is")
+    text = read_source(SHIPPED / "examples" / "forager.py").text
+    write_text(path, text.replace('"forager"', f'"{path.stem}"'))
+    say(f"Wrote {path}. Try: {shlex.join(['gplang', 'evolve', '--world', str(path)])}")
+
+
+def _describe(switch: Switch) -> None:
+    world = switch.world
+    out.print(printable(world.about), end="\n\n")
+    _table(("primitive", "type", "meaning"), primitive_rows(world.primitives(switch.options)))
     _table(("option", "default", "meaning"), option_rows(world.options))
     if world.measures:
         _table(("measure", "meaning"), ((n, f.__doc__ or "") for n, f in world.measures.items()))
@@ -30,5 +71,5 @@ def _table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     table = Table(*columns, box=None, pad_edge=False, header_style="heading")
     table.columns[0].style, table.columns[0].no_wrap = "code.reporter", True
     for row in rows:
-        table.add_row(*row)
+        table.add_row(*map(printable, row))
     out.print(table, "")

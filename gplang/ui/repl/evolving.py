@@ -125,6 +125,7 @@ def _start(session: Session, held: Held | None, count: int) -> RunFolder:
             write_text(seed := Path(scratch, "in-hand.lisp"), held.source.text)
             more["from"] = Given([seed], ":evolve")
         run = Run(_setup(session, more), available_threads())
+    run.check_world()
     introduce(run)
     return RunFolder.start(run)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from gplang.language.errors import MISTAKES, Source
 from gplang.language.reader import bracket_balance, read
+from gplang.machine.faults import blaming
 from gplang.runs.given import from_assignments
 from gplang.runs.programs import read_document, switch_of
 from gplang.ui.repl import browsing, programs, worlds
@@ -100,7 +101,8 @@ def _entries() -> Iterator[Source]:
 def _survives(action: Callable[[], None]) -> bool:
     """Whether it went well. Nothing but the wish to leave gets past here."""
     try:
-        action()
+        with blaming():
+            action()
     except (EOFError, BrokenPipeError):
         raise
     except MISTAKES as error:

@@ -164,7 +164,7 @@ class Session:
 
     def _is_for_this_world(self, document: Document) -> bool:
         named = header_layer(document).get("world")
-        return not named or str(named.value).casefold() == self.switch.world.name
+        return not named or str(named.value).casefold() == self.switch.world.name.casefold()
 
     # The program in hand
 

@@ -13,14 +13,14 @@ from gplang.ui.repl.registry import command, path_in, words
 from gplang.ui.repl.session import Session
 from gplang.ui.stage import whereabouts
 from gplang.ui.terminal import out, printable, say
-from gplang.worlds import NAMES
+from gplang.worlds import admit, names
 
 _ROWS_BESIDES_PICTURE, _TRAIL = 3, 5000
 
 
 def _setting_names(session: Session) -> list[str]:
-    names = *session.switch.world.options.names(), *Operators.model_fields, *Settings.model_fields
-    return [f"{name}=" for name in names if name != "seeds"]
+    keys = *session.switch.world.options.names(), *Operators.model_fields, *Settings.model_fields
+    return [f"{name}=" for name in keys if name != "seeds"]
 
 
 def describe(session: Session) -> None:
@@ -28,11 +28,11 @@ def describe(session: Session) -> None:
     say(f"The {session.switch.world.name} world, with {cases}; now in {session.case.name}.")
 
 
-@command(":world [NAME]", lambda _: NAMES)
+@command(":world [NAME | FILE]", lambda _: names())
 def world(session: Session, name: str) -> None:
-    """Go to a world, with its own cases and options."""
+    """Go to a world, with its own cases and options. A .py file is read anew."""
     if name:
-        chosen = world_of(Given(name, ":world"))
+        chosen = world_of(Given(admit(str(path_in(name))), ":world"))
         session.enter(Switch(chosen, chosen.options()), ())
         session.options = {}
     describe(session)

@@ -1,6 +1,6 @@
 """A run's report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,6 @@ from gplang.evolution.factoring import factored
 from gplang.language.checker import check
 from gplang.language.files import read_source
 from gplang.language.infix import infix
-from gplang.language.primitives import Vocabulary
 from gplang.language.printer import show
 from gplang.language.reader import read
 from gplang.machine.cases import read_cases
@@ -21,7 +20,7 @@ from gplang.runs.censuses import modules_in
 from gplang.runs.materials import material_of
 from gplang.runs.results import assess, yardstick_curves
 from gplang.runs.saved import SavedRun
-from gplang.ui.code import styles
+from gplang.ui.code import pieces
 from gplang.ui.outcomes import summary
 from gplang.ui.outline import svg_tree
 from gplang.ui.report.charts import census_charts, charts, lines, scatter
@@ -59,7 +58,7 @@ def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
         replays.append({"case": outcome, "film": filmed, "svg": drawing, "strips": _strips(steps)})
         traced += steps
     front = [
-        (entry, list(_pieces(run.on_front(entry.size).text, switch.vocabulary)))
+        (entry, list(pieces(run.on_front(entry.size).text, switch.vocabulary)))
         for entry in run.front[-_MOST_ON_FRONT:]
     ]
     drawn = {
@@ -73,8 +72,8 @@ def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
         "specialisation": specialisation(traced),
         "plots": drawn,
         "infix": infix(champion),
-        "factored": named.size < champion.size and list(_pieces(show(named), switch.vocabulary)),
-        "modules": [(each, list(_pieces(each.text, switch.vocabulary))) for each in modules],
+        "factored": named.size < champion.size and list(pieces(show(named), switch.vocabulary)),
+        "modules": [(each, list(pieces(each.text, switch.vocabulary))) for each in modules],
         "census_charts": census_charts(run.censuses, [each.text for each in modules]),
         "name": run.path.resolve().name,
         "settings": settings,
@@ -86,7 +85,7 @@ def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
         "result": result,
         "cases": result.cases[:_MOST_CASES],
         "charts": charts(run.history, run.front),
-        "code": list(_pieces(source.text, switch.vocabulary)),
+        "code": list(pieces(source.text, switch.vocabulary)),
         "tree": svg_tree(champion, _MOST_TWIGS),
         "replays": replays,
         "front": front,
@@ -103,12 +102,3 @@ def _strips(steps: Sequence[Step]) -> dict[str, list[tuple[str, int, int]]]:
         label: [(who, sorted(set(row)).index(who), len(list(run))) for who, run in groupby(row)]
         for label, row in rows.items()
     }
-
-
-def _pieces(text: str, vocabulary: Vocabulary) -> Iterator[tuple[str, str]]:
-    """A program's text in stretches, each with its role or none."""
-    done = 0
-    for style, start, end in styles(text, vocabulary):
-        yield from (("", text[done:start]), (style.removeprefix("code."), text[start:end]))
-        done = end
-    yield "", text[done:].rstrip()

@@ -1,0 +1,168 @@
+"""Programs, and how they do."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gplang.language import tree
+from gplang.language.errors import GplangError, Source
+from gplang.language.infix import infix
+from gplang.language.printer import show
+from gplang.language.reader import Document, read
+from gplang.machine.agent import Cases
+from gplang.machine.cases import cases_for
+from gplang.machine.episode import Episode
+from gplang.machine.machine import Machine
+from gplang.machine.switch import Switch
+from gplang.machine.threads import Crew, available_threads
+from gplang.machine.world import World
+from gplang.runs import conformance, results
+from gplang.runs.given import Given, Layer, plain_key
+from gplang.runs.programs import header_for, open_document, read_document, switch_of
+from gplang.ui import notebook
+from gplang.ui.outcomes import summary
+from gplang.worlds import GYM, admit
+
+WorldLike: TypeAlias = str | Path | World[Any]
+"""A name, a `.py` file or a `World`."""
+Paths: TypeAlias = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+_MOST_STEPS_SHOWN = 1000
+
+
+class Program:
+    """A checked program with its world. `str` gives text that reads back as the same."""
+
+    def __init__(self, checked: tree.Program, switch: Switch) -> None:
+        header = checked.header or header_for(switch, generated=False)
+        self.tree, self._switch = replace(checked, header=header), switch
+
+    @property
+    def size(self) -> int:
+        return self.tree.size
+
+    @property
+    def infix(self) -> str | None:
+        """None unless the program is a number."""
+        return infix(self.tree)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """To a file that does not exist yet."""
+        with Path(path).open("x", encoding="utf-8") as file:
+            file.write(str(self))
+
+    def policy(self) -> Callable[[Any], Any]:
+        """For a `gym:` world, a function from an observation to an action."""
+        if not self._switch.world.name.startswith(GYM):
+            raise GplangError("only a program for a gym: world is a policy")
+        from gplang.worlds.gym import policy_of
+
+        return policy_of(self._switch, self.tree)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Program) and self.tree == other.tree
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def __repr__(self) -> str:
+        return show(self.tree)
+
+    def _repr_html_(self) -> str:
+        return notebook.code(str(self), self._switch.vocabulary)
+
+
+class Result:
+    """How a program did. Each array has an entry for each case."""
+
+    def __init__(self, result: results.Result, program: Program, cases: Cases) -> None:
+        self._result, self._program, self._case = result, program, cases.all[0]
+        self.error: float = result.error
+        self.fitness: float = result.fitness
+        self.names: list[str] = [case.name for case in result.cases]
+        self.errors: NDArray[np.float64] = np.array([case.error for case in result.cases])
+        self.solved: NDArray[np.bool_] = np.array([case.solved for case in result.cases])
+        self.steps: NDArray[np.int64] = np.array([case.steps for case in result.cases])
+        self.measures: dict[str, NDArray[Any]] = {
+            name: np.array([case.measures[name] for case in result.cases])
+            for name in result.cases[0].measures
+        }
+        self.curve: NDArray[np.float64] = np.array(result.curve)
+        """The mean error at each age; empty in a world that has no ages."""
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `gplang run --json` prints."""
+        return self._result.as_json()
+
+    def __repr__(self) -> str:
+        return summary(self._result).plain
+
+    def _repr_html_(self) -> str:
+        from gplang.ui.svg import film, svg
+
+        switch, name, drawings = self._program._switch, self._case.name, {}
+        if switch.world.is_drawn:
+            filmed = film(Episode(switch, self._program.tree, self._case), _MOST_STEPS_SHOWN)
+            drawings[name] = svg(filmed, name, moving=True)
+        return notebook.paragraph(repr(self)) + notebook.figures(drawings)
+
+
+def parse(text: str, world: WorldLike | None = None, *, on: Paths = (), **options: Any) -> Program:
+    """A program from its text. The world and options given win over its own `world` form."""
+    return _opened(read(Source("<text>", text)), world, on, options)
+
+
+def load(
+    path: str | PathLike[str], world: WorldLike | None = None, *, on: Paths = (), **options: Any
+) -> Program:
+    """As `parse`, from a file or the name of one that ships with gplang."""
+    return _opened(read_document(Path(path)), world, on, options)
+
+
+def run(
+    program: Program | str,
+    world: WorldLike | None = None,
+    *,
+    on: Paths = (),
+    threads: int | None = None,
+    **options: Any,
+) -> Result:
+    """Score a program, or its text, on the cases in files and folders, or on generated ones."""
+    if isinstance(program, Program) and world is None:
+        world = program._switch.world
+    program = parse(str(program), world, on=on, **options)
+    switch = program._switch
+    cases = cases_for(switch.world, switch.options, paths_in(on))
+    machine = Machine(switch, Crew(threads or available_threads()))
+    return Result(results.assess(machine, program.tree, cases), program, cases)
+
+
+def check_world(world: WorldLike, *, on: Paths = (), **options: Any) -> None:
+    """Raise a `GplangError` if a world leaks state between cases, or has unseeded chance."""
+    switch = switch_of(read(Source("", "")), admit(world), layer_of(options), paths_in(on))
+    cases = cases_for(switch.world, switch.options, paths_in(on))
+    conformance.check_world(Machine(switch), cases, conformance.THOROUGH)
+
+
+def layer_of(values: Mapping[str, Any]) -> Layer:
+    return {plain_key(key): Given(value, f"the argument {key}") for key, value in values.items()}
+
+
+def paths_in(paths: Paths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | PathLike) else list(map(Path, paths))
+
+
+def _opened(
+    document: Document, world: WorldLike | None, on: Paths, options: Mapping[str, Any]
+) -> Program:
+    name = None if world is None else admit(world)
+    _, program, switch = open_document(document, name, layer_of(options), paths_in(on))
+    if name or options or on:  # so that its text says so too
+        generated = bool({"seed", "cases"} & switch.options.model_fields_set)
+        program = replace(program, header=header_for(switch, generated=generated))
+    return Program(program, switch)

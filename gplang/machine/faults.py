@@ -1,0 +1,93 @@
+"""Telling a mistake in a user's world by the user's own line."""
+
+import linecache
+import re
+import site
+import sysconfig
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from gplang.language.errors import GplangError, Source, SourceError, Span
+
+ANY_PYTHON = "To use any Python here, at a far lower speed, give the World compiled=False."
+
+world_files: set[str] = set()
+"""Those in which worlds have declared something."""
+
+_PACKAGE = str(Path(__file__).parents[1])
+_PLACE = re.compile(r'File "(.+?)", line (\d+)|^During: .* at (.+?) \((\d+)\)', re.MULTILINE)
+_PLAINER = {
+    r"NRT required": "compiled code cannot make a list, string or array; keep one in the agent",
+    r"Unknown attribute '(\w+)' of type Agent": r"the agent has no field \1",
+    r"Cannot resolve setattr: \(Agent\)\.(\w+)": r"the agent has no field \1 that can take this",
+    r"name '(\w+)' is not defined": r"\1 is not defined",
+    r"Untyped global name '(\w+)'": r"compiled code cannot use \1",
+    r"(?:>>> setitem\(|modify )readonly": "this array is Final or global, so it cannot be written",
+    r"Unknown attribute '(\w+)' of type Module": r"compiled code cannot use \1",
+    r">>> (.+)": r"compiled code has no \1",
+}
+
+
+@contextmanager
+def blaming() -> Iterator[None]:
+    """An exception that came through a user's code is told as a mistake at its last line there."""
+    try:
+        yield
+    except GplangError:
+        raise
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        ours = [index for index, frame in enumerate(frames) if frame.filename.startswith(_PACKAGE)]
+        places = [(frame.filename, frame.lineno) for frame in frames[ours[0] :]]
+        cause = f"{type(error).__name__}: {error}"
+        if isinstance(error, SyntaxError) and error.filename:
+            places, cause = [(error.filename, error.lineno)], f"{type(error).__name__}: {error.msg}"
+        for file, line in reversed(places):
+            if is_users(file):
+                raise at_line(file, line or 1, cause) from error
+        raise
+
+
+def uncompilable(error: Exception) -> GplangError | None:
+    """Numba's pages on a failure, as a few lines; None if it is in no user's code."""
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    places = ((m[1] or m[3], int(m[2] or m[4])) for m in _PLACE.finditer(text))
+    place = next(((file, line) for file, line in places if is_users(file)), None)
+    if not place:
+        return None
+    lines = (
+        line for line in text.splitlines() if line.strip() and not line.startswith("Failed in")
+    )
+    found = (
+        m.expand(plain) for pattern, plain in _PLAINER.items() if (m := re.search(pattern, text))
+    )
+    return GplangError(f"{at_line(*place, next(found, next(lines)[:200]))}\n{ANY_PYTHON}")
+
+
+def at_line(file: str, line: int, cause: str) -> GplangError:
+    linecache.checkcache(file)
+    lines = linecache.getlines(file)
+    if not 0 < line <= len(lines):
+        return GplangError(f"{file}:{line}: {cause}")
+    path, before, text = Path(file).resolve(), len("".join(lines[: line - 1])), lines[line - 1]
+    name = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else file)
+    start, end = before + len(text) - len(text.lstrip()), before + len(text.rstrip())
+    return SourceError(Span(Source(name, "".join(lines)), start, end), cause)
+
+
+def is_users(file: str) -> bool:
+    if file.startswith(("<switch", "<frozen", "<string", "<unknown")):
+        return False
+    path = Path(file).resolve()
+    if path.is_relative_to(_PACKAGE):
+        return path.parent.name == "examples"
+    return str(path) in world_files or not any(map(path.is_relative_to, _libraries()))
+
+
+@cache
+def _libraries() -> list[Path]:
+    folders = sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()
+    return [Path(folder).resolve() for folder in folders]
