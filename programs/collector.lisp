@@ -1,21 +1,26 @@
-; Collect garbage. A wall is wide, so it lights three or more beams where an object lights fewer.
+; Collect garbage. A wall is wide, so it lights a front beam and a slanting one at once.
 (world robot)
 
-(define (lit reading) (if (> reading 0.1) 1 0))
-(define (wall?)
-  (> (+ (lit ir-left) (lit ir-half-left) (lit ir-front-left)
-        (lit ir-front-right) (lit ir-half-right) (lit ir-right))
-     2))
-(define (close?) (> (min ir-front-left ir-front-right) 0.5))
-(define (approach)
-  (if (> (- ir-half-left ir-half-right) 0.15)
-      (drive 0 0.8)
-      (if (> (- ir-half-right ir-half-left) 0.15)
-          (drive 0.8 0)
-          (drive (- 1 (* 0.6 ir-front-left)) (- 1 (* 0.6 ir-front-right))))))
+(define (ahead) (max ir-front-left ir-front-right))
+(define (wall?) (> (min ahead (max ir-half-left ir-half-right)) 0.06))
+(define (only? reading neighbour) (and (> reading 0.1) (< neighbour 0.1)))
+(define (veer) (repeat 4 turn-right))
 
-(if holding?
-    (if (and wall? close?) release approach)
-    (if wall?
-        (repeat 7 turn-right)
-        (if close? pick-up approach)))
+(define (roam)
+  (if (only? ir-half-right ir-right)
+      (repeat 2 turn-right)
+      (if (only? ir-half-left ir-left) (repeat 2 turn-left) (drive 1 0.7))))
+
+(define (search)
+  (if wall?
+      veer
+      (if (> ahead 0.4)
+          [forward pick-up
+           (if (not holding?) veer)]
+          roam)))
+
+(define (carry)
+  forward
+  (if (> ahead 0.6) [release turn-right turn-right]))
+
+(if holding? carry search)

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -16,11 +17,11 @@ from gplang.runs.settings import Settings
 from gplang.ui.reference import option_rows, primitive_rows
 from gplang.ui.repl import evaluating
 from gplang.worlds import NAMES, load_world
-from tests.helpers import result_of, switch_for
 from tests.ui.conftest import gplang  # noqa: F401
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SMALL = "--population 12 --generations 2 --set unseen=2 --set simplify=false"
 
 
 def table(columns, rows):
@@ -78,11 +79,35 @@ def test_tables_links_and_programs_are_right(page):
         assert open_document(read(Source(page.name, program)), None, {}).program.size
 
 
-def test_the_ladder_world_works():
-    (code,), namespace = blocks(ROOT / "docs" / "architecture.md", "python"), {"__name__": __name__}
-    exec(code, namespace)
-    switch = switch_for(namespace["ladder"], cases=9)
-    assert result_of("(if (not at-top?) climb)", switch, compiled=False).error == 0
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_python_and_settings_work(page, gplang):  # noqa: F811
+    namespace = {"__name__": __name__}
+    for code in blocks(page, "python"):
+        exec(code, namespace)
+    for text in blocks(page, "toml"):
+        Path("e.toml").write_text(text.replace("seeds = 30", "seeds = 1"))
+        line = "experiment e.toml --threads 1" if "[variants" in text else f"evolve e.toml {SMALL}"
+        assert gplang(line).status == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_run(page, gplang):  # noqa: F811
+    """At a small size. Those that need a cluster or a terminal are tested elsewhere."""
+    Path("data.csv").write_text(
+        "Age,Mass,Pulse\n" + "".join(f"{n},{n % 4},{n * n}\n" for n in range(9))
+    )
+    Path("settings.toml").write_text('world = "ant"')
+    for folder in ("train", "test"):
+        shutil.copytree(ROOT / "mazes", folder, ignore=shutil.ignore_patterns("trails"))
+    shutil.copy("train/looped.txt", "my-maze.txt")
+    lines = "".join(blocks(page, "sh" if page.name == "tutorial.md" else "(?:sh|console)"))
+    for line in re.findall(r"(?m)^(?:\$ )?gplang (.*?)(?: +#.*)?$", lines):
+        if not re.search("--cluster|--watch|experiment|maze edit|^ *#", line):
+            if "--resume" in line:
+                gplang(f"evolve --world ant --generations 1 --out {line.split()[2]}")
+            small = SMALL * (line.startswith("evolve") and "--resume" not in line)
+            done = gplang(shlex.split(f"{line} {small}"))
+            assert done.status == 0, (line, done.err)
 
 
 def test_the_tutorial_goes_as_it_says(gplang):  # noqa: F811

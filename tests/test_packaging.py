@@ -21,6 +21,8 @@ def test_the_wheel_works_from_another_folder():
     environment = os.environ | {"PYTHONPATH": "site", "PYTHONDONTWRITEBYTECODE": ""}
     for line, words in (
         ("check right-hand.lisp", "ok for the maze"),
+        ("worlds new mine", "Wrote mine.py"),
+        ("worlds mine.py", "food-south?"),
         ("maze show island.txt", "solvable"),
     ):
         command = [sys.executable, "-m", "gplang", *line.split()]

@@ -8,6 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from gplang.language.files import SHIPPED
 from tests.cluster import Dask, wait_for
 from tests.helpers import contents
 from tests.ui.test_resume import write_mazes
@@ -37,6 +38,17 @@ def test_islands_on_a_cluster_give_the_local_result(gplang, dask):
     write_mazes("train", range(4))
     assert gplang(f"{ISLANDS} --generations 7 --cluster {dask.address} --out r").status == 0
     gplang(f"{ISLANDS} --generations 7 --threads 1 --out here")
+    assert contents("r") == contents("here")
+
+
+def test_workers_that_lack_a_users_world_are_sent_it(gplang, dask):
+    text = (SHIPPED / "examples" / "forager.py").read_text().replace("limit=60", "limit=STEPS")
+    Path("w.py").write_text(f"from parts.rules import STEPS\n{text}")
+    Path("parts").mkdir()
+    Path("parts/rules.py").write_text("STEPS = 30")
+    line = "evolve --world w.py --islands 2 --population 20 --generations 3 --seed 1 --set unseen=0"
+    assert gplang(f"{line} --cluster {dask.address} --out r").status == 0
+    gplang(f"{line} --threads 1 --out here")
     assert contents("r") == contents("here")
 
 

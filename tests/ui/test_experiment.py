@@ -6,6 +6,7 @@ import pytest
 from gplang.language.files import SHIPPED
 from gplang.runs.experiments import folder
 from gplang.runs.experiments.design import read_design
+from gplang.worlds import admit
 
 DESIGN = """
 question = "Is <b>[red]x$^$ better?"
@@ -134,3 +135,10 @@ def test_a_mistake_is_found_before_anything_runs(gplang, old, new, message):
 )
 def test_the_shipped_experiments_are_sound(file):
     assert len(read_design(file).variants) > 1
+
+
+@pytest.mark.parametrize("file", sorted((SHIPPED / "experiments").glob("*")), ids=lambda f: f.stem)
+def test_a_shipped_experiment_is_well_formed(file):
+    design = read_design(file, admit("lawnmower.py") if file.stem == "functions" else None)
+    assert len(design.variants) > 1
+    assert len(design.plan.seeds) >= 10

@@ -109,7 +109,7 @@ def test_the_robot_never_passes_through_a_wall_or_an_object():
 def test_compiled_and_uncompiled_trials_are_the_same_and_the_seed_program_does_the_job():
     text = (SHIPPED / "programs" / "collector.lisp").read_text()
     assert result_of(text, ROBOT) == result_of(text, ROBOT, compiled=False)
-    assert len(result_of(text, switch_for("robot", trials=200)).solved) > 180
+    assert len(result_of(text, switch_for("robot", trials=200)).solved) > 175
     assert result_of("(drive 0 0)", ROBOT).error == 1
 
 

@@ -1,0 +1,60 @@
+import json
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import gplang
+from tests.helpers import contents, quietly
+
+ANT = {"seed": 1, "population": 30, "generations": 6, "stop_when_solved": False}
+
+
+def test_a_program_is_parsed_run_and_read_back():
+    program = gplang.load("ant-koza.lisp")
+    assert gplang.parse(str(program)) == program
+    result = gplang.run(program)
+    assert (result.steps.tolist(), result.measures["food"].tolist()) == ([545], [89])
+    assert gplang.run(program, steps=100).error > 0 == result.error
+    assert json.loads(json.dumps(result.as_dict()))["cases"][0]["solved"]
+    program.save("p.lisp")
+    with pytest.raises(FileExistsError):
+        program.save("p.lisp")
+
+
+def test_a_mistake_names_its_place_or_its_argument():
+    with pytest.raises(gplang.GplangError, match="<text>:1:2: unknown name forwrd"):
+        gplang.parse("[forwrd]")
+    with pytest.raises(
+        gplang.GplangError, match=r"the argument populaton: .*did you mean population"
+    ):
+        gplang.evolve("ant", populaton=5)
+
+
+def test_a_loop_can_be_broken_off_and_gives_what_the_command_line_does():
+    evolution = gplang.Evolution("ant", out="api", **ANT)
+    assert [each.generation for each in islice(evolution, 3)] == [0, 1, 2]
+    assert evolution.best.size >= evolution.champion.size
+    assert [each.generation for each in evolution] == [3, 4, 5, 6]
+    quietly("evolve --world ant --seed 1 --population 30 --generations 6 --keep-going --out cli")
+    assert contents("api") == contents("cli")
+    assert Path("cli/best.lisp").read_text().endswith(str(evolution.champion))
+    assert np.array_equal(evolution.history["evaluations"], 30 * np.arange(1, 8))
+
+
+def test_nothing_is_written_unasked_and_a_program_can_be_bred_from():
+    run = gplang.evolve(start_from=gplang.load("ant-koza.lisp"), **ANT)
+    assert (run.history["best_error"][0], run.stopped, list(Path().iterdir())) == (
+        0,
+        "generations",
+        [],
+    )
+
+
+def test_a_notebook_shows_users_text_as_text():
+    Path("<b>x.txt").write_text("#####\n#S G#\n#####\n")
+    run = gplang.evolve("maze", on="<b>x.txt", **ANT)
+    assert "&lt;b&gt;x" in run._repr_html_()
+    assert run._repr_html_().count("<svg") == 4
+    assert "&lt;" in gplang.parse("(if (< 1 2) forward)")._repr_html_()

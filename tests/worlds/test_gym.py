@@ -1,0 +1,72 @@
+import sys
+
+import gymnasium
+import pytest
+
+import gplang
+from gplang.machine.debugger import Debugger
+from gplang.machine.instructions import Ending
+from gplang.worlds import load_world
+from tests.helpers import cases_of, parse, result_of, switch_for
+
+POLE = "gym:CartPole-v1"
+
+
+def test_termination_and_truncation_are_told_apart():
+    switch = switch_for(POLE, episodes=1, steps=40)
+    (falls,), (stands,) = (result_of(text, switch).cases for text in ("1", "(+ angle spin)"))
+    assert (falls.ending, falls.measures["terminated"], falls.measures["truncated"]) == (
+        Ending.DONE,
+        1,
+        0,
+    )
+    assert stands.ending is Ending.OUT_OF_STEPS
+    assert stands.measures == {"reward": 40, "terminated": 0, "truncated": 1}
+    assert stands.error < falls.error
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("CartPole-v1", "angle"),
+        ("Acrobot-v1", "(* 9 spin-2)"),
+        ("Pendulum-v1", "(* -9 y)"),
+        ("FrozenLake-v1", "(if (< obs-0 8) -1 0)"),
+        ("Blackjack-v1", "(- 16 obs-0)"),
+    ],
+)
+def test_a_policy_earns_in_gymnasium_what_its_program_does_here(name, text):
+    switch, environment = switch_for(f"gym:{name}", episodes=2), gymnasium.make(name)
+    policy = gplang.parse(text, f"gym:{name}").policy()
+    for case, outcome in zip(cases_of(switch).all, result_of(text, switch).cases, strict=True):
+        (observation, _), total, is_over = environment.reset(seed=case.agent.seed), 0, False
+        while not is_over:
+            action = policy(observation)
+            assert environment.action_space.contains(action)
+            observation, reward, terminated, truncated, _ = environment.step(action)
+            total, is_over = total + reward, terminated or truncated
+        assert total == pytest.approx(outcome.measures["reward"])
+
+
+def test_the_debugger_can_go_back_in_an_episode():
+    switch = switch_for(POLE, episodes=1)
+    debugger = Debugger(switch, parse("(+ angle spin)", switch), cases_of(switch).all[0])
+    debugger.go_to_step(90)
+    seen = debugger.episode.agent.observation.tolist()
+    debugger.go_to_step(70), debugger.go_to_step(90)
+    assert debugger.episode.agent.observation.tolist() == seen
+
+
+def test_cartpole_is_solved_and_its_champion_reads_back():
+    run = gplang.evolve(POLE, seed=1, episodes=4, unseen=4, population=40)
+    assert run.test.measures["reward"].mean() > 400
+    assert gplang.run(str(run.champion)).error == run.result.error
+
+
+def test_an_unknown_environment_and_a_missing_extra_are_explained(monkeypatch):
+    with pytest.raises(gplang.GplangError, match=r"gym:CartPol-v1: .*Did you mean"):
+        load_world("gym:CartPol-v1")
+    monkeypatch.setitem(sys.modules, "gymnasium", None)
+    monkeypatch.delitem(sys.modules, "gplang.worlds.gym")
+    with pytest.raises(gplang.GplangError, match=r'pip install ".\[gym\]"'):
+        load_world(POLE)
