@@ -1,6 +1,7 @@
 """python -m benchmarks.worlds [learner] [formula] [robot] [learners] [formulas] [robots]
+                           [own] [gym]
 
-The first three time one thread's scoring; the others evolve, with seeds that were not tuned on.
+The first three and `own` time one thread; the others evolve, with seeds that were not tuned on.
 """
 
 import sys
@@ -15,6 +16,7 @@ from benchmarks import numpy_learner
 from benchmarks.common import finished_run, print_table
 from gplang.language.checker import check
 from gplang.language.errors import Source
+from gplang.language.infix import infix
 from gplang.language.reader import read
 from gplang.language.tree import Kind, Node, Program
 from gplang.machine.agent import Cases
@@ -25,6 +27,7 @@ from gplang.machine.threads import available_threads
 from gplang.runs.programs import read_document
 from gplang.runs.results import assess
 from gplang.runs.run import Run
+from gplang.worlds import admit
 
 SEEDS = range(1000, 1010)
 
@@ -192,7 +195,32 @@ def robots() -> None:
     print_table(("", "of 500 unseen trials", "seconds"), rows())
 
 
+def own() -> None:
+    def seconds(world: str, seed: int) -> float:
+        settings = {"preset": "koza", "on": "trails/santa-fe.txt", "seed": seed, "unseen": 0}
+        return best_of(2, lambda: finished_run(world=world, **settings))
+
+    names = "ant", admit("my_ant.py")
+    built_in, mine = map(
+        mean, zip(*([seconds(n, seed) for n in names] for seed in range(20)), strict=True)
+    )
+    row = f"{built_in * 1e3:.0f}", f"{mine * 1e3:.0f}", f"{mine / built_in:.2f}"
+    print_table(("built-in ant, ms", "`my_ant.py`", "ratio"), [row])
+
+
+def gym() -> None:
+    def row(name: str, seed: int) -> tuple[object, ...]:
+        seconds, _, conclusion = evolved(seed, world=f"gym:{name}")
+        reward = mean(case.measures["reward"] for case in conclusion.test.cases)
+        return name, seed, f"{seconds:.0f}", f"{reward:.1f}", f"`{infix(conclusion.champion)}`"
+
+    rows = (
+        row(name, s) for name in ("CartPole-v1", "Acrobot-v1", "MountainCar-v0") for s in SEEDS[:2]
+    )
+    print_table(("", "seed", "seconds", "reward on 100 unseen episodes", "champion"), rows)
+
+
 if __name__ == "__main__":
-    parts = {p.__name__: p for p in (learner, formula, robot, learners, formulas, robots)}
+    parts = {p.__name__: p for p in (learner, formula, robot, learners, formulas, robots, own, gym)}
     for name in sys.argv[1:] or parts:
         parts[name]()

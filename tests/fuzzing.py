@@ -24,11 +24,10 @@ from gplang.runs.resuming import restore
 from gplang.worlds import load_world
 from tests.helpers import quietly, run_for
 
-_SPLINTERS = [
-    *(text.encode() for text in "( ) [ ] #( | \" ; : , . - + # o S G --- 0 1 e9 é −".split()),
-    *(b"\n", b"\r", b"\t", b" ", b"\0", b"\xff\xfe", b"\xef\xbb\xbf", b"\xff", b"9" * 30, b"9" * 5000),
-    *(b"define", b"var", b"set", b"world", b"height", b"nan", b"1e999", b"-1", "²".encode(), "٣".encode()),
-]
+_WORDS = '( ) [ ] #( | " ; : , . - + # o S G --- 0 1 -1 e9 é − ² ٣ define var set world'
+_WORDS += ' height nan 1e999'
+_SPLINTERS = [*_WORDS.encode().split(), *b"\n,\r,\t, ,\0,\xff\xfe,\xef\xbb\xbf,\xff".split(b",")]
+_SPLINTERS += [b"9" * 30, b"9" * 5000]
 _RUN = {"world": "formula", "functions": 1, "method": "map-elites", "population": 6, "cases": 3}
 _RUN |= {"generations": 2, "tune": 0, "seed": 1, "unseen": 0, "stop_when_solved": False}
 
@@ -70,8 +69,8 @@ def programs():
 def mazes():
     quietly("maze new 16.txt --seed 1")
     quietly("maze new 7.txt --seed 1 --kind looped --size 7 --blocks")
-    for kind in ("binary", "mms", "netlogo", "movingai"):
-        quietly(f"maze convert {16 if kind in ('binary', 'mms') else 7}.txt {kind}.map --to {kind} --lossy")
+    for kind, size in {"binary": 16, "mms": 16, "netlogo": 7, "movingai": 7}.items():
+        quietly(f"maze convert {size}.txt {kind}.map --to {kind} --lossy")
     for scenario in Path().glob("*.scen"):
         Path("input.map.scen").write_text(scenario.read_text().replace("movingai", "input"))
     files = *Path().glob("*.txt"), *Path().glob("*.map"), SHIPPED / "mazes" / "first-steps.txt"
@@ -109,7 +108,9 @@ def checkpoints():
         dtype = array.dtype if rng.random() < 0.9 else np.dtype(rng.choice("?bQdU"))
         new = np.frombuffer(data, np.uint8)[: len(data) - len(data) % max(1, dtype.itemsize)]
         new = new.view(dtype) if dtype.itemsize else np.array(["text"])
-        np.savez(file, **{**arrays, name: new.reshape(array.shape) if new.size == array.size else new})
+        np.savez(
+            file, **{**arrays, name: new.reshape(array.shape) if new.size == array.size else new}
+        )
         return file.getvalue()
 
     def read(path):

@@ -10,8 +10,8 @@ IDLE_TURNS = 10_000
 """Loop turns and passes in a row with no step, after which a case has stalled."""
 STEPS = 10**12
 GRID_SIDE = 4_096
-MAZE_CELLS = 200_000_000
-"""In all of a set of generated mazes, or all the scenarios of one map."""
+CELLS = 200_000_000
+"""In all of a set of generated mazes or teachers, or all the scenarios of one map."""
 CASES = 1_000_000
 POPULATION = 10_000_000
 ISLANDS = 1_024

@@ -2,11 +2,12 @@
 
 import hashlib
 import logging
+import sys
 import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
@@ -61,6 +62,7 @@ class Kernel(Generic[P, R]):
         self.plain_function = function
         self._bindings, self._layout = bindings or {}, layout
         self._check_world, self._cache = check_world, cache
+        self._helpers: dict[str, CodeType] = {}
         self.dispatcher: Any = None
 
     def __call__(self, *arguments: P.args, **keywords: P.kwargs) -> R:
@@ -81,14 +83,14 @@ class Kernel(Generic[P, R]):
                 try:
                     dispatcher.compile(native.types_of(arguments))
                 except Exception as error:  # Numba's failures have no common class
-                    raise uncompilable(error) or error from None
+                    raise uncompilable(error, self._helpers) or error from None
             self.dispatcher = dispatcher
             discount(time.perf_counter() - started)
 
     def _link(self) -> Any:
         import numba
 
-        from gplang.machine import native, native_lanes
+        from gplang.machine import caching, native, native_lanes
 
         bindings = {**native.twins(self._layout), **native_lanes.TWINS, **self._bindings}
         survey = Linker(bindings, lambda function: function)
@@ -96,20 +98,31 @@ class Kernel(Generic[P, R]):
         tools = [
             Path(file).read_bytes() for file in (__file__, native.__file__, native_lanes.__file__)
         ]
-        key = (survey.digest, self._layout, self._check_world, numba.config.BOUNDSCHECK, tools)
+        key = (
+            survey.digest,
+            self._layout,
+            self._check_world,
+            numba.config.BOUNDSCHECK,
+            tools,
+            sys.version,
+        )
         digest = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
 
         def finish(function: FunctionType) -> Any:
-            # Numba names its cache files after the function, and notices changes in its file only.
+            # The cache, and the symbols in compiled code, go by this name.
             function.__qualname__ += f"_{digest}"
             function.__globals__["int"] = np.int64  # Numba's own int() leaves a uint8 a uint8
             ours = function.__module__.startswith(("gplang.machine.", "gplang.language."))
             safety = _CHECKED if self._check_world and not ours else _TRUSTED
             if function.__code__ is self.plain_function.__code__:
-                return numba.njit(function, cache=self._cache, **_ENTRY, **safety)
+                return numba.njit(function, **_ENTRY, **safety)
+            self._helpers[function.__qualname__] = function.__code__
             return numba.njit(function, **_HELPER, **safety)
 
-        return Linker(bindings, finish).link(self.plain_function)
+        dispatcher = Linker(bindings, finish).link(self.plain_function)
+        if self._cache:
+            caching.cache(dispatcher)
+        return dispatcher
 
 
 def compiled(function: Callable[P, R]) -> Kernel[P, R]:

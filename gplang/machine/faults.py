@@ -1,14 +1,16 @@
 """Telling a mistake in a user's world by the user's own line."""
 
+import dis
 import linecache
 import re
 import site
 import sysconfig
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from types import CodeType
 
 from gplang.language.errors import GplangError, Source, SourceError, Span
 
@@ -51,10 +53,16 @@ def blaming() -> Iterator[None]:
         raise
 
 
-def uncompilable(error: Exception) -> GplangError | None:
+def uncompilable(error: Exception, helpers: Mapping[str, CodeType]) -> GplangError | None:
     """Numba's pages on a failure, as a few lines; None if it is in no user's code."""
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    places = ((m[1] or m[3], int(m[2] or m[4])) for m in _PLACE.finditer(text))
+    places = [(m[1] or m[3], int(m[2] or m[4])) for m in _PLACE.finditer(text)]
+    callees = [helpers[name] for name in re.findall(r"<function (\S+) at", text) if name in helpers]
+    undefined = re.search(r"name '(\w+)' is not defined", text)
+    for code in callees[:1]:  # of some failures, Numba tells only who was called
+        uses = (i for i in dis.get_instructions(code) if undefined and i.argval == undefined[1])
+        line = next((use.positions.lineno for use in uses if use.positions), None)
+        places.insert(0 if line else len(places), (code.co_filename, line or code.co_firstlineno))
     place = next(((file, line) for file, line in places if is_users(file)), None)
     if not place:
         return None

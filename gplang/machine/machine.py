@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -28,13 +28,9 @@ _PIECES_PER_THREAD = 8
 
 Scorer: TypeAlias = Callable[..., int]
 """`scoring.score` or `blocks.score_blocks`."""
-Errand: TypeAlias = Callable[[], object] | None
+Chore: TypeAlias = Callable[[], object] | None
 
 _kernels: WeakKeyDictionary[World[Any], dict[object, Kernel[..., int]]] = WeakKeyDictionary()
-
-
-class _Fault(Exception):
-    """The index of a program, and what compiled code raised while it ran."""
 
 
 class Machine:
@@ -79,30 +75,10 @@ class Machine:
         genomes: Genomes,
         rules: Rules,
         cases: Cases,
-        meanwhile: Errand = None,
+        meanwhile: Chore = None,
     ) -> None:
-        """As `score`, for only the genomes in `todo`, and with an errand as in `Crew.run`."""
-        try:
-            self._fill(scores, todo, genomes, rules, cases, meanwhile)
-        except _Fault as fault:
-            # Compiled code cannot say where it failed, but the same program uncompiled can.
-            program, error = fault.args
-            with blaming():
-                Machine(self.switch, compiled=False).score(
-                    take(genomes, np.array([program])), rules, cases
-                )
-            cause = f"{type(error).__name__}: {error}"
-            raise GplangError(f"the {self.switch.world.name} world failed: {cause}") from None
+        """As `score`, for only the genomes in `todo`, and with a chore as in `Crew.run`."""
 
-    def _fill(
-        self,
-        scores: Scores,
-        todo: Ints,
-        genomes: Genomes,
-        rules: Rules,
-        cases: Cases,
-        meanwhile: Errand,
-    ) -> None:
         def job_on(starts: Any) -> Job:
             pieces = self._threads * _PIECES_PER_THREAD if self._threads > 1 else 1
             stretches, claimed = min(len(starts), -(-pieces // max(1, len(todo)))), private(1, int)
@@ -114,7 +90,7 @@ class Machine:
             lanes = [[blocks.Lanes(memory, left_over)] for memory in self._lanes]
             desks = self._clean_desks(blocks.block_code, rules, packed)
             kernel = self.kernel(blocks.score_blocks, packed)
-            self._share_out(kernel, job_on(packed.words), desks, meanwhile, lanes)
+            self._share_out(kernel, job_on(packed.words), cases, desks, meanwhile, lanes)
             todo, meanwhile = np.flatnonzero(left_over), None
             if not len(todo):
                 return
@@ -123,7 +99,7 @@ class Machine:
         else:
             kernel, job = self.switch.plain(scoring.score), job_on([c.agent for c in cases.all])
         desks = self._clean_desks(new_code, rules, cases.packed if self._compiled else None)
-        self._share_out(kernel, job, desks, meanwhile, [()] * self._threads)
+        self._share_out(kernel, job, cases, desks, meanwhile, [()] * self._threads)
 
     def kernel(self, scorer: Scorer, packed: Packed) -> Scorer:
         """The scorer, linked to this world and compiled."""
@@ -142,23 +118,32 @@ class Machine:
         self,
         kernel: Scorer,
         job: Job,
+        cases: Cases,
         desks: list[Desk],
-        meanwhile: Errand,
+        meanwhile: Chore,
         extras: Sequence[Sequence[object]],
     ) -> None:
         def shift(thread: int) -> bool:
             try:
                 ending = kernel(job, desks[thread], _FUEL, *extras[thread])
             except (IndexError, ArithmeticError, ValueError, AssertionError) as error:
-                if not self._compiled:
-                    raise
-                raise _Fault(int(desks[thread].cursor[0].program), error) from None
+                if self._compiled:
+                    self._locate(error, job, int(desks[thread].cursor[0].program), cases)
+                raise
             if ending == Ending.CRAMPED:
                 desks[thread] = desks[thread]._replace(code=roomier(desks[thread].code))
             return ending == Ending.FINISHED
 
         with np.errstate(all="ignore"):
             self.crew.run(shift, max(1, min(len(desks), len(job.todo) * job.stretches)), meanwhile)
+
+    def _locate(self, error: Exception, job: Job, program: int, cases: Cases) -> NoReturn:
+        """Compiled code cannot say where it failed, but the same program uncompiled can."""
+        with blaming():
+            genomes = take(job.genomes, np.array([program]))
+            Machine(self.switch, compiled=False).score(genomes, job.rules, cases)
+        cause = f"{type(error).__name__}: {error}"
+        raise GplangError(f"the {self.switch.world.name} world failed: {cause}") from None
 
     def _clean_desks(
         self, code: Callable[[int], Code], rules: Rules, packed: Packed | None

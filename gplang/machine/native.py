@@ -14,6 +14,8 @@ from llvmlite import ir
 from numba.core import cgutils, event, types
 from numba.core.errors import TypingError
 from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
+from numba.core.ir import SetAttr
+from numba.core.rewrites import Rewrite, register_rewrite
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import intrinsic, models, register_model
 from numba.np.arrayobj import populate_array
@@ -146,12 +148,26 @@ def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name:
     builder.store(convert(value, WORD), _word(builder, words, slot.word))
 
 
+@register_rewrite("after-inference")
+class _NoSilentRounding(Rewrite):  # type: ignore[misc]
+    """Numba would cut a float down to fit a field, which plain Python does not."""
+
+    def match(self, _: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
+        for each in block.find_insts(SetAttr):
+            if typemap[each.target.name].name == "Agent":
+                given, wanted = typemap[each.value.name], calltypes[each].args[1]
+                if isinstance(given, types.Float) and not isinstance(wanted, types.Float):
+                    raise TypingError(f"{each.attr} is given a float; annotate it as one", each.loc)
+        return False
+
+    def apply(self) -> None:
+        raise NotImplementedError
+
+
 def converted(context: Any, builder: Any, value: Any, given: Any, slot: Slot) -> Any:
     """A value that is assigned to a field."""
     if slot.ndim:
         raise TypingError(f"the array {slot.name} cannot be replaced; assign to its elements")
-    if isinstance(given, types.Float) and slot.dtype != "float64":
-        raise TypingError(f"{slot.name} is given a float, so annotate it as one")
     return context.cast(builder, value, given, getattr(types, slot.dtype))
 
 

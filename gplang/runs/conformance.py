@@ -127,7 +127,7 @@ def _is_same(first: float, second: float) -> bool:
 
 def _difference(first: Agent, second: Agent) -> str | None:
     """The name of a field that differs, of those that are numbers or arrays."""
-    for name in (field.name for field in fields(first)):
+    for name in (field.name for field in fields(first) if field.compare):
         values: Sequence[np.ndarray] = getattr(first, name), getattr(second, name)
         is_plain = isinstance(values[0], int | float | np.generic | np.ndarray)
         if is_plain and np.asarray(values[0]).tobytes() != np.asarray(values[1]).tobytes():

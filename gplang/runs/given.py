@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias, TypeVar, get_args
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
@@ -94,9 +94,15 @@ def within(layer: Layer, table: str) -> Layer:
 def validated(model: type[M], layer: Layer, noun: str, others: Iterable[str] = ()) -> M:
     """The model that a layer describes. `others` are keys that belong elsewhere, to suggest."""
     values: dict[str, Any] = {}
+    choices = [
+        name for name, f in model.model_fields.items() if get_origin(f.annotation) is Literal
+    ]
     for key, given in layer.items():
         table, dot, entry = key.partition(".")
-        if not dot:
+        if key in choices and isinstance(given.value, str):
+            spellings = {str(c).casefold(): c for c in get_args(model.model_fields[key].annotation)}
+            values[key] = spellings.get(given.value.casefold(), given.value)
+        elif not dot:
             values[key] = dict(given.value) if isinstance(given.value, dict) else given.value
         elif isinstance(values.setdefault(table, {}), dict):
             values[table][entry] = given.value
@@ -111,6 +117,13 @@ def validated(model: type[M], layer: Layer, noun: str, others: Iterable[str] = (
         names = [*_fields_at(model, path[:-1]), *(others if len(path) < 3 else ())]
         message = f"unknown {noun} {'.'.join(path)}{suggestion(path[-1], names)}"
     elif path:
+        text = str(fault["input"])
+        if fault["type"] == "literal_error":
+            message += suggestion(text, re.findall(r"'(.*?)'", message))
+        elif re.fullmatch(r"-?\d+,\d+", text):
+            message += (
+                f"; write {text.replace(',', '.' if fault['type'].startswith('float') else '')}"
+            )
         place = ".".join(path[::2] if len(path) > 2 and path[1].isdecimal() else [key or path[0]])
         message = f"{place}: {message[0].lower()}{message[1:]}"
     raise layer[key].blame(message) if key else GplangError(message)

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from gplang.language import limits
 from gplang.language.core import dot, protected_root
+from gplang.language.errors import GplangError
 from gplang.language.primitives import Vector
 from gplang.machine import world
 from gplang.machine.agent import Agent
@@ -69,6 +70,8 @@ learner = world.World(
 @learner.generator
 def generate(options: Options, seed: int) -> Student:
     rng, ages, size = stream(seed), options.examples + 1, options.dimensions
+    if options.cases * options.examples * size > limits.CELLS:
+        raise GplangError(f"teachers × examples × dimensions is over the limit of {limits.CELLS:,}")
 
     def normals(rows: int) -> NDArray[np.float64]:
         _normals(rng, numbers := np.empty(rows * size))

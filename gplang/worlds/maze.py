@@ -1,6 +1,6 @@
 """Rules that walk any maze."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final
 
@@ -38,7 +38,7 @@ class Mouse(Walker):
     """True distances, for the error alone."""
     closest: int
     moves: int = 0
-    counts_visits: bool = False
+    counts_visits: bool = field(default=False, compare=False)
     """Whether the program has asked about visits. Until it does, they cannot steer it."""
 
 

@@ -101,9 +101,9 @@ def turn_right(agent: Walker) -> None:
 
 
 def generated(options: MazeOptions, seed: int) -> Maze:
-    if options.cases * options.size**2 > limits.MAZE_CELLS:
+    if options.cases * options.size**2 > limits.CELLS:
         many = f"{options.cases:,} mazes of size {options.size:,}"
-        raise GplangError(f"{many} are over the limit of {limits.MAZE_CELLS:,} cells; lower cases")
+        raise GplangError(f"{many} are over the limit of {limits.CELLS:,} cells; lower cases")
     if options.blocks and (options.size < 5 or options.size % 2 == 0):
         raise GplangError(f"size is {options.size}, but a maze of blocks needs an odd size from 5")
     size = options.size // 2 if options.blocks else options.size
@@ -131,9 +131,9 @@ def furnish(world: World[W], enter: Callable[[Any, Maze], W]) -> None:
         file = open_maze(path)
         mazes = [("", file.maze)]
         if file.scenarios and not (options.start and options.goal):
-            if len(file.scenarios) * file.maze.walls.size > limits.MAZE_CELLS:
+            if len(file.scenarios) * file.maze.walls.size > limits.CELLS:
                 raise GplangError(
-                    f"{path}: its scenarios come to over {limits.MAZE_CELLS:,} cells; keep "
+                    f"{path}: its scenarios come to over {limits.CELLS:,} cells; keep "
                     "fewer in the .scen file, or --set start=COLUMN,ROW and goal=COLUMN,ROW"
                 )
             mazes = [(f" #{i + 1}", file.with_scenario(i)) for i in range(len(file.scenarios))]

@@ -39,21 +39,48 @@ def test_the_interpreter_counts_no_references(monkeypatch):
     assert not re.search(r"call .*@_ZN6gplang7machine11interpreter", code), "advance is inlined"
 
 
-def test_the_cache_serves_a_second_start_but_never_stale_code():
-    def start(helper):
-        Path("helper.py").write_text(helper)
-        environment = {k: v for k, v in os.environ.items() if not k.startswith("NUMBA_")}
-        done = subprocess.run(
-            [sys.executable, "-B", "user.py"], capture_output=True, text=True, env=environment
-        )
-        return done.stdout.split(), "Compiling" in done.stderr
+HELPER = "FACTOR = 10\ndef scaled(x):\n    return x * FACTOR\n"
 
-    Path("user.py").write_text(USER)
-    helper = "FACTOR = 10\ndef scaled(x):\n    return x * FACTOR\n"
-    assert start(helper) == (["20", "caught"], True)
-    assert start(helper) == (["20", "caught"], False)
-    assert start(helper.replace("10", "11")) == (["22", "caught"], True)
-    assert start(helper.replace("*", "+")) == (["12", "caught"], True)
+
+def launch(helper=HELPER, **variables):
+    for path, text in ((Path("user.py"), USER), (Path("helper.py"), helper)):
+        if not path.exists() or path.read_text() != text:
+            path.write_text(text)
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("NUMBA_")} | variables
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([sys.executable, "-B", "user.py"], env=environment, **pipes)
+
+
+def outcome(process):
+    """What it printed, and whether it had to compile."""
+    out, err = process.communicate()
+    return out.split(), "Compiling" in err
+
+
+def test_the_cache_serves_a_second_start_but_never_stale_code():
+    assert outcome(launch()) == (["20", "caught"], True)
+    assert outcome(launch()) == (["20", "caught"], False)
+    assert outcome(launch(HELPER.replace("10", "11"))) == (["22", "caught"], True)
+    assert outcome(launch(HELPER.replace("*", "+"))) == (["12", "caught"], True)
+
+
+def test_the_cache_survives_two_first_starts_at_once_and_damage():
+    assert [outcome(each)[0] for each in (launch(), launch())] == [["20", "caught"]] * 2
+    for file in Path("__pycache__").iterdir():
+        data = bytearray(file.read_bytes())
+        data[len(data) // 2] ^= 1
+        file.write_bytes(data)
+    assert outcome(launch()) == (["20", "caught"], True)
+    assert outcome(launch()) == (["20", "caught"], False)
+
+
+def test_a_read_only_install_is_cached_elsewhere_or_not_at_all():
+    """A file in a folder's place stops even root from writing there."""
+    Path("__pycache__").touch()
+    homes = {"HOME": str(Path("home").resolve()), "XDG_CACHE_HOME": str(Path("home/c").resolve())}
+    assert [outcome(launch(**homes))[1] for _ in range(2)] == [True, False]
+    nowhere = dict.fromkeys(homes, str(Path("__pycache__").resolve()))
+    assert outcome(launch(**nowhere)) == (["20", "caught"], True)
 
 
 def test_a_failure_on_one_thread_stops_the_others():

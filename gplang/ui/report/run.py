@@ -1,7 +1,7 @@
 """A run's report."""
 
-from collections.abc import Sequence
-from itertools import groupby, islice
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -45,18 +45,14 @@ def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
     machine = Machine(switch, Crew(available_threads()))
     result = assess(machine, champion, cases)
 
-    replays, traced = [], list[Step]()
-    for case, outcome in list(zip(cases.all, result.cases, strict=True))[
-        : _REPLAYS * world.is_drawn
-    ]:
-        filmed = film(Episode(switch, champion, case), _MOST_STEPS_REPLAYED)
-        has_modules = "phase" in world.hooks and champion.definitions
-        steps = (
-            list(islice(trace(switch, champion, case), _MOST_STEPS_REPLAYED)) if has_modules else []
-        )
-        drawing = svg(filmed, case.name, moving=True)
-        replays.append({"case": outcome, "film": filmed, "svg": drawing, "strips": _strips(steps)})
-        traced += steps
+    shown = cases.all[: _REPLAYS * world.is_drawn]
+    films = [film(Episode(switch, champion, case), _MOST_STEPS_REPLAYED) for case in shown]
+    most = _MOST_STEPS_REPLAYED if "phase" in world.hooks and champion.definitions else 0
+    traces = [list(islice(trace(switch, champion, case), most)) for case in shown]
+    replays = [
+        {"case": case, "film": filmed, "svg": svg(filmed, case.name, moving=True), "strips": strips}
+        for case, filmed, strips in zip(result.cases, films, _strips(traces), strict=False)
+    ]
     front = [
         (entry, list(pieces(run.on_front(entry.size).text, switch.vocabulary)))
         for entry in run.front[-_MOST_ON_FRONT:]
@@ -69,7 +65,7 @@ def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
         drawn["Learning curves"] = lines(range(1, switch.ages + 1), curves, "age", log=True)
     modules, named = modules_in(run.censuses)[:_MOST_MODULES], factored(champion, switch.vocabulary)
     values: dict[str, Any] = {
-        "specialisation": specialisation(traced),
+        "specialisation": specialisation(chain.from_iterable(traces)),
         "plots": drawn,
         "infix": infix(champion),
         "factored": named.size < champion.size and list(pieces(show(named), switch.vocabulary)),
@@ -93,12 +89,16 @@ def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
     return filled("run.html", **values)
 
 
-def _strips(steps: Sequence[Step]) -> dict[str, list[tuple[str, int, int]]]:
+def _strips(traces: Sequence[Sequence[Step]]) -> Iterator[dict[str, list[tuple[str, int, int]]]]:
     """For the phase and each motor, stretches of steps: who had it, their colour, and how long."""
-    rows = {"phase": [step.phase for step in steps]} if steps else {}
-    for motor in dict.fromkeys(motor for step in steps for motor in step.motors):
-        rows[motor] = [step.motors.get(motor) or "the body" for step in steps]
-    return {
-        label: [(who, sorted(set(row)).index(who), len(list(run))) for who, run in groupby(row)]
-        for label, row in rows.items()
-    }
+    colours: dict[str, dict[str, int]] = {}
+    for steps in traces:
+        rows = {"phase": [step.phase for step in steps]} if steps else {}
+        for motor in dict.fromkeys(motor for step in steps for motor in step.motors):
+            rows[motor] = [step.motors.get(motor) or "the body" for step in steps]
+        strips = {}
+        for label, row in rows.items():
+            known = colours.setdefault(label, {})
+            runs = ((who, len(list(run))) for who, run in groupby(row))
+            strips[label] = [(who, known.setdefault(who, len(known)), n) for who, n in runs]
+        yield strips
