@@ -2,14 +2,20 @@
 (world robot)
 
 (define (ahead) (max ir-front-left ir-front-right))
+
 (define (wall?) (> (min ahead (max ir-half-left ir-half-right)) 0.06))
+
 (define (only? reading neighbour) (and (> reading 0.1) (< neighbour 0.1)))
-(define (veer) (repeat 4 turn-right))
+
+(define (veer)
+  (repeat 4 turn-right))
 
 (define (roam)
   (if (only? ir-half-right ir-right)
       (repeat 2 turn-right)
-      (if (only? ir-half-left ir-left) (repeat 2 turn-left) (drive 1 0.7))))
+      (if (only? ir-half-left ir-left)
+          (repeat 2 turn-left)
+          (drive 1 0.7))))
 
 (define (search)
   (if wall?

@@ -7,7 +7,5 @@
 (var color 0)
 
 (repeat 3
-  [[[(rt 90) (fd 1)]
-    [(lt 90) (fd 2)]]
-   [[(set y 6) (set color blue)]
-    [pd (set z 7)]]])
+  [[[(rt 90) (fd 1)] [(lt 90) (fd 2)]]
+   [[(set y 6) (set color blue)] [pd (set z 7)]]])

@@ -7,24 +7,28 @@
   (if selector?
       (sigmoid (p. senses #(0 0 0 0 0 0 0 0)))
       (sigmoid (p. senses #(0 0 0 0 0 0 0 0)))))
+
 (define (left-2 selector?) (left-1 selector?))
 
 (define (right-1 selector?)
   (if selector?
       (sigmoid (p. senses #(0 0 0 0 0 0 0 0)))
       (sigmoid (p. senses #(0 0 0 0 0 0 0 0)))))
+
 (define (right-2 selector?) (right-1 selector?))
 
 (define (grip-1 selector?)
   (if selector?
       (sigmoid (p. senses #(0 0 0 0 0 0 0 0)))
       (sigmoid (p. senses #(0 0 0 0 0 0 0 0)))))
+
 (define (grip-2 selector?) (grip-1 selector?))
 
 (define (drop-1 selector?)
   (if selector?
       (sigmoid (p. senses #(0 0 0 0 0 0 0 0)))
       (sigmoid (p. senses #(0 0 0 0 0 0 0 0)))))
+
 (define (drop-2 selector?) (drop-1 selector?))
 
 (act (if (> (left-2 true) (left-1 true)) (left-2 false) (left-1 false))

@@ -25,7 +25,7 @@ from gplang.worlds import load_world
 from tests.helpers import quietly, run_for
 
 _WORDS = '( ) [ ] #( | " ; : , . - + # o S G --- 0 1 -1 e9 é − ² ٣ define var set world'
-_WORDS += ' height nan 1e999'
+_WORDS += " height nan 1e999"
 _SPLINTERS = [*_WORDS.encode().split(), *b"\n,\r,\t, ,\0,\xff\xfe,\xef\xbb\xbf,\xff".split(b",")]
 _SPLINTERS += [b"9" * 30, b"9" * 5000]
 _RUN = {"world": "formula", "functions": 1, "method": "map-elites", "population": 6, "cases": 3}
@@ -147,8 +147,8 @@ def faults(name, keep_going):
 
 
 if __name__ == "__main__":
-    deadline = time.monotonic() + float(sys.argv[2])
+    reader, deadline = sys.argv[1], time.monotonic() + float(sys.argv[2])
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        count, found = faults(sys.argv[1], lambda _: time.monotonic() < deadline)
-    print(f"{sys.argv[1]}: {count:,} inputs, {len(found)} faults", *found, sep="\n")
+        count, found = faults(reader, lambda _: time.monotonic() < deadline)
+    print(f"{reader}: {count:,} inputs, {len(found)} faults", *found, sep="\n")
     sys.exit(bool(found))

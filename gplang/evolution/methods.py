@@ -102,10 +102,9 @@ class Novelty(Generational):
         self._novelty = shelf.array("novelty", float, programs)
 
     def _remoteness(self, points: Floats, known: Floats) -> Floats:
-        squares = np.zeros((len(points), len(known)))
-        for trait in range(points.shape[1]):
-            squares += (points[:, trait, None] - known[:, trait]) ** 2
-        distances: Floats = np.sqrt(np.sort(squares)[:, : self.NEIGHBOURS + 1]).mean(axis=1)
+        from scipy.spatial.distance import cdist
+
+        distances: Floats = np.sort(cdist(points, known))[:, : self.NEIGHBOURS + 1].mean(axis=1)
         return distances
 
     def _pairing(self, population: Population) -> Pairing:

@@ -56,7 +56,7 @@ def score_blocks(job: Job, desk: Desk, fuel: int, lanes: Lanes) -> int:
         if fits and _run(unit.code, block, lanes.memory):
             first = cursor.case * LANES
             count = min(LANES, job.scores.errors.shape[1] - first)
-            ending = Ending.FINISHED if job.rules.once else Ending.OUT_OF_STEPS
+            ending = Ending.FINISHED if block.steps < block.limit else Ending.OUT_OF_STEPS
             each_lane(_judge, count, (job.scores, cursor.program, first, block, ending))
             for lane in range(count if job.scores.details.shape[2] else 0):
                 detail(job.scores, cursor.program, first + lane, in_lane(block, lane), ending)

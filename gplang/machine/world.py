@@ -28,7 +28,12 @@ class Options(BaseModel):
     """A world's options are a model derived from this one."""
 
     model_config = ConfigDict(
-        extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True, serialize_by_alias=True
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        defer_build=True,
+        serialize_by_alias=True,
+        validate_default=True,
     )
 
     seed: int = Field(0, ge=0, lt=2**63, description="Decides which cases are generated.")

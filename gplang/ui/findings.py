@@ -61,7 +61,14 @@ def _estimate(row: Summary) -> str:
 
 def _comparison(row: Comparison) -> list[str]:
     lower = (row.first if row.a12 < 0.5 else row.second) if row.p_holm < _SIGNIFICANT else "unclear"
-    return [row.measure, row.first, row.second, "none" if math.isnan(row.a12) else f"{row.a12:.2f}", _p(row.p_holm), lower]
+    return [
+        row.measure,
+        row.first,
+        row.second,
+        "none" if math.isnan(row.a12) else f"{row.a12:.2f}",
+        _p(row.p_holm),
+        lower,
+    ]
 
 
 def _p(p: float) -> str:

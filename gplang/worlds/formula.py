@@ -76,7 +76,7 @@ def generate(options: Options, seed: int) -> Row:
         )
     x = seed / 2**52 - 1
     y = float(np.polyval(_EXAMPLES[options.example], x))
-    return Row(limit=1, inputs=np.array([x]), target=y, tolerance=_ROUNDING * (abs(y) + 1))
+    return Row(limit=2, inputs=np.array([x]), target=y, tolerance=_ROUNDING * (abs(y) + 1))
 
 
 @formula.adapter
@@ -101,7 +101,7 @@ def read(options: Options, path: Path) -> Iterator[Case]:
     tolerances, name = _ROUNDING * (sizes + np.median(sizes)), path.name
     rows = zip(lines, numbers[:, :-1], numbers[:, -1].tolist(), tolerances.tolist(), strict=True)
     for line, values, y, tolerance in rows:
-        yield Case(f"{name}:{line}", Row(limit=1, inputs=values, target=y, tolerance=tolerance))
+        yield Case(f"{name}:{line}", Row(limit=2, inputs=values, target=y, tolerance=tolerance))
 
 
 def _index(table: Table, name: str) -> int:

@@ -63,6 +63,8 @@ class Table:
         self._heading = self._find_heading(starts[self._delimiter])
         self.names = [_as_name(cell) for cell in self._heading.cells]
         """A column with no name has an empty one."""
+        if sum(map(bool, self.names)) < 2:
+            raise GplangError(f"{path}:{self._heading.line}: a table needs two columns with names")
 
     def numbers(self, columns: Sequence[int]) -> tuple[list[int], NDArray[np.float64]]:
         """The line of each row, and its numbers in these columns."""

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -81,7 +82,7 @@ def test_a_world_form_never_imports(gplang):
     Path("evil.py").write_text("open('ran', 'w')")
     for name in ("evil", '"evil.py"', "walking"):
         Path("p.lisp").write_text(f"(world {name}) forward")
-        assert "p.lisp:1:8: unknown world" in gplang("run p.lisp").err
+        assert re.match("error: p.lisp:1:8: .*(unknown world|is Python)", gplang("run p.lisp").err)
     assert not Path("ran").exists()
 
 
@@ -114,7 +115,8 @@ def test_fmt_changes_a_file_only_when_asked(gplang):
     "path", sorted((SHIPPED / "programs").glob("*.lisp")), ids=lambda p: p.name
 )
 def test_shipped_programs_are_well_formed_and_formatted(gplang, path):
-    assert gplang(["fmt", path.name]).out == path.read_text()
+    world = ["--world", "turtle.py"] * (path.stem == "nested-blocks")
+    assert gplang(["fmt", path.name, *world]).out == path.read_text()
 
 
 def test_worlds_lists_them_and_describes_one(gplang):

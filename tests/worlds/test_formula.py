@@ -60,6 +60,7 @@ def test_a_table_as_spreadsheets_save_it_reads_like_a_clean_one(content):
         ("a;y\n1,5;2\n1.5;3\n", r"t.csv:3: .* another decimal mark"),
         ("1,2\n3,4\n", "t.csv:1: above its numbers, a table needs a row with a name"),
         ("a,y\n", "no rows"),
+        (",;,\n1;2\n", "two columns with names"),
         ("", "a table needs"),
         ("a,a,y\n1,2,3\n", "more than one column is named a"),
     ],
