@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from operator import attrgetter
-from typing import Any, Final, NamedTuple, TypeAlias, TypeVar, get_origin, get_type_hints
+from typing import Any, Final, NamedTuple, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +22,7 @@ class Agent:
     """A world's state is a dataclass derived from this one.
 
     Its fields are ints, floats, bools and NumPy arrays. Every run of a case starts from a copy,
-    except for the arrays annotated `Final`, which are shared and cannot be written.
+    except for those annotated `Final`, which are shared and cannot be written.
     """
 
     limit: int
@@ -88,8 +88,8 @@ def layout_of(agent: Agent) -> Layout:
         value = getattr(agent, name)
         if isinstance(value, np.ndarray) and value.ndim and value.dtype.kind in "biuf":
             slots.append(Slot(name, word, value.dtype.name, value.ndim, _is_shared(hint)))
-        elif hint in _SCALARS:
-            slots.append(Slot(name, word, _SCALARS[hint], 0, False))
+        elif (kind := (get_args(hint) or [hint])[0] if _is_shared(hint) else hint) in _SCALARS:
+            slots.append(Slot(name, word, _SCALARS[kind], 0, _is_shared(hint)))
         else:
             field = f"{type(agent).__name__}.{name}"
             cause = "must be an int, a float, a bool or an array of numbers"

@@ -14,9 +14,10 @@ from gplang.machine.agent import restart, take_up
 from gplang.machine.genome import Floats, genome_at
 from gplang.machine.instructions import Code, Ending, Op, new_code
 from gplang.machine.lanes import LANES, each_lane, in_lane
-from gplang.machine.lowering import Unit, begin, lower
+from gplang.machine.lowering import Unit
 from gplang.machine.scoring import Desk, Job, Scores, claim_piece, detail, judge
 from gplang.machine.sockets import apply_to_block
+from gplang.machine.straightening import Line, new_line, straighten
 from gplang.machine.threads import private
 
 _SLOTS = 8192
@@ -26,6 +27,7 @@ _FUEL_PER_INSTRUCTION = 4
 class Lanes(NamedTuple):
     memory: Floats
     """By slot and lane."""
+    line: Line
     left_over: NDArray[np.bool_]
     """By program, whether it is left to the interpreter."""
 
@@ -37,8 +39,9 @@ def block_code(trees: int) -> Code:
     return code
 
 
-def lane_memory() -> Floats:
-    return private(_SLOTS * LANES, np.float64).reshape(_SLOTS, LANES)
+def new_lanes() -> Lanes:
+    memory = private(_SLOTS * LANES, np.float64).reshape(_SLOTS, LANES)
+    return Lanes(memory, new_line(_SLOTS), np.zeros(0, bool))
 
 
 def score_blocks(job: Job, desk: Desk, fuel: int, lanes: Lanes) -> int:
@@ -48,16 +51,16 @@ def score_blocks(job: Job, desk: Desk, fuel: int, lanes: Lanes) -> int:
         if cursor.case == cursor.last_case and not claim_piece(job, desk):
             return Ending.FINISHED.value
         unit = Unit(genome_at(job.genomes, cursor.program), job.rules, desk.code)
-        fits = cursor.begun or _lower_all(unit)
+        fits = cursor.begun or straighten(unit, lanes.line)
         if not cursor.begun:
             _spread_constants(unit.code, lanes.memory)
         restart(desk.held, job.starts, cursor.case, desk.scratch)
         block = take_up(desk.held)
-        if fits and _run(unit.code, block, lanes.memory):
+        if fits and _run(lanes.line, block, lanes.memory):
             first = cursor.case * LANES
             count = min(LANES, job.scores.errors.shape[1] - first)
             ending = Ending.FINISHED if block.steps < block.limit else Ending.OUT_OF_STEPS
-            each_lane(_judge, count, (job.scores, cursor.program, first, block, ending))
+            each_lane(_judge, count, (job.scores, cursor.program, first, block, ending), 1)
             for lane in range(count if job.scores.details.shape[2] else 0):
                 detail(job.scores, cursor.program, first + lane, in_lane(block, lane), ending)
             cursor.case, cursor.begun = cursor.case + 1, True
@@ -65,18 +68,6 @@ def score_blocks(job: Job, desk: Desk, fuel: int, lanes: Lanes) -> int:
             lanes.left_over[cursor.program], cursor.case = True, cursor.last_case
         fuel -= _FUEL_PER_INSTRUCTION * unit.code.registers[0].instructions * (1 + block.steps)
     return Ending.PAUSED.value
-
-
-def _lower_all(unit: Unit) -> bool:
-    """Whether the whole program is one straight line of instructions, with room to run."""
-    code, pc = unit.code, 0
-    if not begin(unit):
-        return False
-    while lower(unit, pc) and code.yes[pc] == code.no[pc]:
-        if code.instructions[pc].op == Op.PASS or code.instructions[pc].op == Op.FINISH:
-            return True
-        pc = int(code.yes[pc])
-    return False
 
 
 def _spread_constants(code: Code, memory: Floats) -> None:
@@ -87,17 +78,18 @@ def _spread_constants(code: Code, memory: Floats) -> None:
                 memory[slot, lane] = constant
 
 
-def _run(code: Code, block: Any, memory: Floats) -> bool:
-    """Whether every instruction could be applied to a block."""
-    pc = np.uint32(0)
-    while code.instructions[pc].op != Op.FINISH:
-        at, pc = code.instructions[pc], code.yes[pc]
+def _run(line: Line, block: Any, memory: Floats) -> bool:
+    """Whether every move could be applied to a block."""
+    index = 0
+    while line.moves[index].op != Op.FINISH:
+        at, index = line.moves[index], index + 1
         if at.op == Op.COPY:
             for i in range(at.operand):
-                each_lane(_copy, LANES, (memory[at.args + i], memory[at.out + i]))
+                each_lane(_copy, LANES, (memory[at.args + i], memory[at.out + i]), 8)
         elif at.op == Op.PASS:
             if block.steps >= block.limit:
                 break
+            index = int(at.operand)
         elif not apply_to_block(block, at, memory):
             return False
     return True

@@ -23,15 +23,17 @@ def apply(primitives: Mapping[int, Primitive], lengths: Sequence[int]) -> Iterat
 def apply_to_block(primitives: Mapping[int, Primitive], lengths: Sequence[int]) -> Iterator[str]:
     """The same calls, in a loop over lanes. A condition has none, as lanes cannot part ways."""
     lines = ["def apply_to_block(block, at, memory):", "    op = at.op"]
-    lines += ["    places = Places(at.args, at.out, at.operand)"]
+    lines += ["    places = Places(at.args, at.second, at.out, at.operand)"]
     for op, primitive in primitives.items():
         if primitive.result == BOOL:
             continue
         for test, length in _variants(op, primitive, lengths):
             yield f"def lane_{op}_{length}(lane, block, at, lanes):"
             yield "    agent, memory = in_lane(block, lane), memory_of(lanes, lane)"
-            yield f"    {_call(op, primitive, length)}"
-            loop = f"each_lane(lane_{op}_{length}, LANES, (block, places, memory))"
+            yield f"    {_call(op, primitive, length, is_move=True)}"
+            is_small = all(t.name != "vector" for t in (primitive.result, *primitive.parameters))
+            at_once = 8 if is_small else 1
+            loop = f"each_lane(lane_{op}_{length}, LANES, (block, places, memory), {at_once})"
             steps = ["block.steps += 1"] * primitive.takes_step
             lines += [f"    if {test}:", *_indented([*steps, loop, "return True"], 2)]
     yield from (*lines, "    return False")
@@ -62,7 +64,7 @@ def _branch(primitive: Primitive, call: str) -> list[str]:
     return [call, "return Outcome.YES"]
 
 
-def _call(op: int, primitive: Primitive, length: str) -> str:
+def _call(op: int, primitive: Primitive, length: str, *, is_move: bool = False) -> str:
     """With its arguments from memory, and any number or vector that it gives put there."""
 
     def width(type_: Type) -> str:
@@ -78,7 +80,8 @@ def _call(op: int, primitive: Primitive, length: str) -> str:
     start, result = "at.args", primitive.result
     for parameter in primitive.parameters:
         arguments.append(read(start, parameter))
-        start += f" + {width(parameter)}"
+        is_apart = is_move and len(primitive.parameters) == 2
+        start = "at.second" if is_apart else f"{start} + {width(parameter)}"
     arguments += [read("at.out", result)] * (result.name == "vector")
     return "memory[at.out] = " * (result.name == "number") + f"op_{op}({', '.join(arguments)})"
 

@@ -15,6 +15,7 @@ from gplang.machine.switch import Switch
 SYMBOL = records(
     kind=np.uint8,
     is_bool=np.bool_,
+    is_pure=np.bool_,
     op=np.uint16,
     type=np.uint16,  # of the result, as an index into `Codec.types`
     width=np.uint16,  # of the result
@@ -98,7 +99,14 @@ class Codec:
         result, parameters = symbol.result, symbol.parameters
         room = sum(parameter.width for parameter in parameters)
         type_ = self.types.index(result)
-        head = symbol.kind, result == BOOL, op, type_, result.width
+        head = (
+            symbol.kind,
+            result == BOOL,
+            bool(symbol.primitive and symbol.primitive.pure),
+            op,
+            type_,
+            result.width,
+        )
         return *head, operand, len(parameters), room, symbol.value
 
 

@@ -11,15 +11,22 @@ COMMON = ("limit", "steps", "done")
 
 
 class Places(NamedTuple):
-    """An instruction's numbers, read once for all lanes."""
+    """A move's numbers, read once for all lanes."""
 
     args: int
+    second: int
     out: int
     operand: int
 
 
-def each_lane(function: Callable[..., None], count: int, arguments: tuple[Any, ...]) -> None:
-    """Call `function(lane, *arguments)` for so many lanes, several at once; see native_lanes.py."""
+def each_lane(
+    function: Callable[..., None], count: int, arguments: tuple[Any, ...], at_once: int
+) -> None:
+    """Call `function(lane, *arguments)` for so many lanes; see native_lanes.py.
+
+    Each turn of the loop fills `at_once` of the processor's vectors. With a single turn, the loop
+    leaves no jumps to confuse the prediction of the next move; but its code is that much longer.
+    """
     raise NotImplementedError
 
 

@@ -43,11 +43,11 @@ def begin(unit: Unit) -> bool:
     root = width = 0
     for tree in range(rules.trees):
         code.roots[tree] = root
-        width += int(_symbol(unit, root).width) if tree < rules.variables else 0
+        width += int(symbol_in(unit, root).width) if tree < rules.variables else 0
         root = after(nodes, root)
     body = int(code.roots[rules.trees - 1])
     registers.instructions, registers.slots, registers.variable_slots = 1, 2 * width + 2, width
-    if not _has_room(unit, rules.variables + 1, int(_symbol(unit, body).width)):
+    if not _has_room(unit, rules.variables + 1, int(symbol_in(unit, body).width)):
         return False
     code.memory[2 * width], code.memory[2 * width + 1] = 0.0, 1.0
 
@@ -55,8 +55,8 @@ def begin(unit: Unit) -> bool:
     for tree in range(rules.variables):
         root = int(code.roots[tree])
         pc = _evaluate(unit, _Task(pc, root, 0, slot, 0, 0))
-        slot += int(_symbol(unit, root).width)
-    result = _slots(unit, int(_symbol(unit, body).width))
+        slot += int(symbol_in(unit, root).width)
+    result = _slots(unit, int(symbol_in(unit, body).width))
     registers.body, registers.result = pc, result
     end = _evaluate(unit, _Task(pc, body, 0, result, 0, 0))
     if rules.closing_op:
@@ -74,7 +74,7 @@ def lower(unit: Unit, pc: int) -> bool:
         yes, no = int(unit.code.yes[pc]), int(unit.code.no[pc])
         task = _Task(pc, int(at.node), int(at.frame), int(at.out), yes, no)
         size = size_of(int(unit.genome.nodes[task.node]))
-        if not _has_room(unit, size, int(_symbol(unit, task.node).room)):
+        if not _has_room(unit, size, int(symbol_in(unit, task.node).room)):
             return False
         unit.genome.nodes[task.node] |= RAN
         _open(unit, task)
@@ -83,7 +83,7 @@ def lower(unit: Unit, pc: int) -> bool:
 
 def _open(unit: Unit, task: _Task) -> None:
     pc, node, frame, out, yes, no = task
-    nodes, symbol = unit.genome.nodes, _symbol(unit, node)
+    nodes, symbol = unit.genome.nodes, symbol_in(unit, node)
     kind, first = symbol.kind, node + 1
     if kind == Kind.PRIMITIVE:
         _open_primitive(unit, task)
@@ -122,7 +122,7 @@ def _open_chain(unit: Unit, task: _Task) -> None:
     if child == end:
         _emit(unit, task, Op.JUMP.value, 0, 0)
         return
-    is_or = _symbol(unit, node).kind == Kind.OR
+    is_or = symbol_in(unit, node).kind == Kind.OR
     while after(nodes, child) < end:
         rest = _instruction(unit)
         _pend(unit, _Task(pc, child, frame, 0, yes if is_or else rest, rest if is_or else no))
@@ -133,7 +133,7 @@ def _open_chain(unit: Unit, task: _Task) -> None:
 def _open_loop(unit: Unit, task: _Task) -> None:
     test, node, frame, _, done, _ = task
     body, turn = _instruction(unit), _instruction(unit)
-    if _symbol(unit, node).kind == Kind.WHILE:
+    if symbol_in(unit, node).kind == Kind.WHILE:
         _pend(unit, _Task(test, node + 1, frame, 0, body, done))
     else:
         count = _slots(unit, 1)
@@ -145,7 +145,7 @@ def _open_loop(unit: Unit, task: _Task) -> None:
 
 def _open_primitive(unit: Unit, task: _Task) -> None:
     pc, node, frame, out, yes, no = task
-    nodes, symbol = unit.genome.nodes, _symbol(unit, node)
+    nodes, symbol = unit.genome.nodes, symbol_in(unit, node)
     op, operand = int(symbol.op), int(symbol.operand)
     args = slot = _slots(unit, int(symbol.room))
     child, given = node + 1, 0
@@ -155,7 +155,7 @@ def _open_primitive(unit: Unit, task: _Task) -> None:
             _emit(unit, _Task(pc, node, frame, more, rest, rest), op, args, PARTIAL)
             pc, args, slot = rest, more, more + 1
         pc = _argument(unit, _Task(pc, child, frame, slot, 0, 0))
-        slot += int(_symbol(unit, child).width)
+        slot += int(symbol_in(unit, child).width)
         child, given = after(nodes, child), given + 1
     _emit(unit, _Task(pc, node, frame, out, yes, no), op, args, operand)
 
@@ -163,13 +163,13 @@ def _open_primitive(unit: Unit, task: _Task) -> None:
 def _open_with_arguments(unit: Unit, task: _Task) -> None:
     """A vector, `set` or call. A call's body is lowered anew for each place that it is called."""
     pc, node, frame, out, yes, no = task
-    nodes, symbol = unit.genome.nodes, _symbol(unit, node)
+    nodes, symbol = unit.genome.nodes, symbol_in(unit, node)
     args = slot = _slots(unit, int(symbol.room))
     child = node + 1
     while child < after(nodes, node):
-        if _symbol(unit, child).width:
+        if symbol_in(unit, child).width:
             pc = _argument(unit, _Task(pc, child, frame, slot, 0, 0))
-            slot += int(_symbol(unit, child).width)
+            slot += int(symbol_in(unit, child).width)
         child = after(nodes, child)
     if symbol.kind == Kind.CALL:
         call = _instruction(unit)
@@ -182,7 +182,7 @@ def _open_with_arguments(unit: Unit, task: _Task) -> None:
 
 def _open_parameter(unit: Unit, task: _Task) -> None:
     """A value was computed at the call. A command runs here, as if it stood in the caller."""
-    symbol, call = _symbol(unit, task.node), unit.code.instructions[task.frame]
+    symbol, call = symbol_in(unit, task.node), unit.code.instructions[task.frame]
     if symbol.width:
         _fetch(unit, task, int(call.args) + int(symbol.operand))
         return
@@ -193,16 +193,19 @@ def _open_parameter(unit: Unit, task: _Task) -> None:
 
 
 def _fetch(unit: Unit, task: _Task, slot: int) -> None:
-    symbol = _symbol(unit, task.node)
+    symbol = symbol_in(unit, task.node)
     _emit(unit, task, Op.TEST.value if symbol.is_bool else Op.COPY.value, slot, int(symbol.width))
 
 
 def _argument(unit: Unit, task: _Task) -> int:
     """As `_evaluate`, for a slot that nothing else writes: a constant is stored there once."""
-    first = task.node + (_symbol(unit, task.node).kind == Kind.VECTOR)
+    first = task.node + (symbol_in(unit, task.node).kind == Kind.VECTOR)
     end = after(unit.genome.nodes, task.node)
     for node in range(first, end):
-        if _symbol(unit, node).kind != Kind.LITERAL and _symbol(unit, node).kind != Kind.CONSTANT:
+        if (
+            symbol_in(unit, node).kind != Kind.LITERAL
+            and symbol_in(unit, node).kind != Kind.CONSTANT
+        ):
             return _evaluate(unit, task)
     unit.genome.nodes[task.node] |= RAN
     for node in range(first, end):
@@ -211,7 +214,7 @@ def _argument(unit: Unit, task: _Task) -> int:
 
 
 def _preload(unit: Unit, node: int, slot: int) -> None:
-    symbol = _symbol(unit, node)
+    symbol = symbol_in(unit, node)
     unit.genome.nodes[node] |= RAN
     is_literal = symbol.kind == Kind.LITERAL
     unit.code.memory[slot] = unit.genome.values[node] if is_literal else symbol.value
@@ -221,7 +224,7 @@ def _evaluate(unit: Unit, task: _Task) -> int:
     """Have the task store its value, even a bool's, and go on to the new instruction returned."""
     pc, node, frame, out, _, _ = task
     yes = no = rest = _instruction(unit)
-    if _symbol(unit, node).is_bool:
+    if symbol_in(unit, node).is_bool:
         zero = 2 * int(unit.code.registers[0].variable_slots)
         yes, no = _instruction(unit), _instruction(unit)
         _emit(unit, _Task(no, node, frame, out, rest, rest), Op.COPY.value, zero, 1)
@@ -242,7 +245,7 @@ def _emit(unit: Unit, task: _Task, op: int, args: int, operand: int) -> None:
     at.op, at.args, at.operand = op, args, operand
 
 
-def _symbol(unit: Unit, node: int) -> Any:
+def symbol_in(unit: Unit, node: int) -> Any:
     return unit.rules.symbols[symbol_of(unit.genome.nodes[node])]
 
 

@@ -13,7 +13,7 @@ from gplang.machine.agent import Cases, Packed
 from gplang.machine.codec import Rules
 from gplang.machine.compiler import Kernel
 from gplang.machine.faults import blaming
-from gplang.machine.genome import Floats, Genomes, Ints, take
+from gplang.machine.genome import Genomes, Ints, take
 from gplang.machine.instructions import Code, Ending, new_code, roomier
 from gplang.machine.scoring import CURSOR, DESCRIPTION, Desk, Job, Scores
 from gplang.machine.switch import Switch
@@ -52,7 +52,7 @@ class Machine:
         self._in_blocks = in_blocks and self._compiled and switch.world.lockstep
         self._threads = self.crew.threads if self._compiled else 1
         self._desks: dict[object, list[Desk]] = {}
-        self._lanes: list[Floats] = []
+        self._lanes: list[blocks.Lanes] = []
         described = switch.behaviour_size + len(switch.world.measures) + switch.ages
         self.detail_columns = DESCRIPTION + described
 
@@ -86,8 +86,8 @@ class Machine:
 
         if packed := self._in_blocks and cases.in_blocks:
             left_over = np.zeros(len(genomes.sizes), bool)
-            self._lanes = self._lanes or [blocks.lane_memory() for _ in range(self._threads)]
-            lanes = [[blocks.Lanes(memory, left_over)] for memory in self._lanes]
+            self._lanes = self._lanes or [blocks.new_lanes() for _ in range(self._threads)]
+            lanes = [[each._replace(left_over=left_over)] for each in self._lanes]
             desks = self._clean_desks(blocks.block_code, rules, packed)
             kernel = self.kernel(blocks.score_blocks, packed)
             self._share_out(kernel, job_on(packed.words), cases, desks, meanwhile, lanes)

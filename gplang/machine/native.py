@@ -168,6 +168,8 @@ def converted(context: Any, builder: Any, value: Any, given: Any, slot: Slot) ->
     """A value that is assigned to a field."""
     if slot.ndim:
         raise TypingError(f"the array {slot.name} cannot be replaced; assign to its elements")
+    if slot.shared:
+        raise TypingError(f"{slot.name} is Final, so it cannot be set")
     return context.cast(builder, value, given, getattr(types, slot.dtype))
 
 

@@ -120,15 +120,16 @@ class _Distinct(ir.MDValue):  # type: ignore[misc]
         super().descr(buffer)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _each_lane(typing: Any, function: Any, count: Any, arguments: Any) -> Any:
+@intrinsic(prefer_literal=True)  # type: ignore[untyped-decorator]
+def _each_lane(typing: Any, function: Any, count: Any, arguments: Any, at_once: Any) -> Any:
     """The loop is marked as parallel, as LLVM cannot tell that no two lanes share memory."""
     inner = function.get_call_type(typing, (types.int64, *arguments), {})
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         module = builder.module
         accesses, marks = _Distinct(module), _Distinct(module)
-        hints = ["llvm.loop.parallel_accesses", accesses], ["llvm.loop.unroll.disable"]
+        hints = [["llvm.loop.parallel_accesses", accesses], ["llvm.loop.unroll.disable"]]
+        hints += [["llvm.loop.interleave.count", cgutils.int32_t(at_once.literal_value)]]
         marks.operands = (marks, *map(module.add_metadata, hints))
         given = [
             local_copy(builder, type_, value) if isinstance(type_, AgentType) else value
@@ -144,7 +145,7 @@ def _each_lane(typing: Any, function: Any, count: Any, arguments: Any) -> Any:
             call.set_metadata("llvm.access.group", accesses)
         latch.terminator.set_metadata("llvm.loop", marks)
 
-    return types.none(function, types.int64, arguments), generate
+    return types.none(function, types.int64, arguments, at_once), generate
 
 
 TWINS: Bindings = {

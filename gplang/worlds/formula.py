@@ -50,8 +50,8 @@ class Options(world.Options):
 @dataclass(kw_only=True, eq=False)
 class Row(Agent):
     inputs: Final[Vector]
-    target: float
-    tolerance: float
+    target: Final[float]
+    tolerance: Final[float]
     value: float = 0.0
 
 
