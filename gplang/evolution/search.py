@@ -22,6 +22,7 @@ from gplang.machine.compiler import working_time
 from gplang.machine.genome import RAN, Genomes, Ints, genome_at, joined, take, unmarked
 from gplang.machine.machine import Machine
 from gplang.machine.randomness import derive
+from gplang.machine.scoring import Details
 
 _FRONT_EVERY = 20
 """With a sample, how often its own front is tried on the fixed cases, which is costly."""
@@ -101,7 +102,7 @@ class Search(Chronicle):
         fixed, draw, _ = self.curriculum(upcoming - 1)
         shelf, settings = Shelf(snapshots[0], self.codec, self.settings), self.settings
         cases = settings.sample if draw else len(fixed)
-        columns = self.machine.detail_columns * self.settings.uses_details
+        columns = self.machine.columns(settings.details)
         self.population = shelf.population("population", settings.population, cases, columns)
         self._record = float(shelf.array("record", np.float64))
         self._last_progress = int(shelf.array("last_progress", np.int64))
@@ -183,7 +184,7 @@ class Search(Chronicle):
         if parents and brood.inherit:
             scores = parents.population.scores.take(brood.origins)
         else:
-            details = self.settings.uses_details
+            details = self.settings.details
             scores = self.machine.blank_scores(len(children.sizes), cases, details=details)
         unknown = np.flatnonzero(~brood.known)
         twins = first_twins(children, unknown) if self.settings.short_cuts else unknown
@@ -211,10 +212,10 @@ class Search(Chronicle):
 
     def _survivors(self, number: int) -> Survivors:
         archive = self.method.elites
-        archive = archive and self._rescored(archive, self._training(number), details=True)
+        archive = archive and self._rescored(archive, self._training(number), self.settings.details)
         return Survivors(self._rescored(self._champions(), self.curriculum(number).fixed), archive)
 
-    def _rescored(self, programs: Population, cases: Cases, *, details: bool = False) -> Population:
+    def _rescored(self, programs: Population, cases: Cases, details: Details = False) -> Population:
         genomes = unmarked(programs.genomes)
         scores = self.machine.score(genomes, self.codec.rules, cases, details=details)
         return Population.of(genomes, scores, self.settings)

@@ -193,8 +193,9 @@ class SearchSettings(Model):
         return self.method in ("map-elites", "novelty")
 
     @property
-    def uses_details(self) -> bool:
-        return self.uses_behaviour or self.selection == "age"
+    def details(self) -> bool | Literal["curves"]:
+        """Which of a case's details the search needs."""
+        return "curves" if self.selection == "age" else self.uses_behaviour
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

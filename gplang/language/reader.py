@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 from typing import NamedTuple, cast
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters
@@ -95,12 +96,24 @@ def bracket_balance(text: str) -> int:
     return sum(kind.startswith("OPEN") - kind.startswith("CLOSE") for kind, _, _ in tokens(text))
 
 
+def _check_size(source: Source) -> None:
+    """Counting is far quicker than reading, so too much is refused before it is read."""
+    kinds = *_ATOMS, "OPEN_BLOCK", "OPEN_VECTOR"
+    pattern = "|".join(
+        _parser().get_terminal(k).pattern.to_regexp() for k in kinds if k != "NUMBER"
+    )
+    for match in islice(re.finditer(pattern, source.text), limits.NODES, None):
+        cause = f"the program is over the limit of {limits.NODES:,} nodes"
+        raise SourceError(Span(source, *match.span()), cause)
+
+
 def read(source: Source) -> Document:
     """The forms and comments of a text."""
+    if len(source.text) > limits.NODES:
+        _check_size(source)
     parser = _parser().parse_interactive("")
     comments: list[Form] = []
     unclosed: list[Token] = []
-    nodes = 0
     try:
         for token in _parser().lex(source.text, dont_ignore=True):
             start = token.start_pos or 0
@@ -108,10 +121,8 @@ def read(source: Source) -> Document:
             if token.type in _ATOMS:
                 text = unquote(token) if token[0] in '"|' else str(token)
                 token.value = Form(_ATOMS[token.type], text, span=span)
-                nodes += 1
             elif token.type in _CLOSER:
                 unclosed.append(token)
-                nodes += token.type != "OPEN_CALL"
             elif token.type.startswith("CLOSE"):
                 _close(unclosed, token)
             else:
@@ -120,8 +131,6 @@ def read(source: Source) -> Document:
                 raise SourceError(
                     span, f"brackets nest deeper than the limit of {limits.NESTING:,}"
                 )
-            if nodes > limits.NODES:
-                raise SourceError(span, f"the program is over the limit of {limits.NODES:,} nodes")
             if token.type == "COMMENT":
                 comments.append(token.value)
             else:

@@ -45,7 +45,7 @@ def describe(traits: int, measures: int, has_curve: bool) -> Iterator[str]:
     values = [f"traits[{i}]" for i in range(traits)]
     values += [f"measure_{i}(agent)" for i in range(measures)]
     yield from (f"    row[{column}] = {value}" for column, value in enumerate(values))
-    yield from [f"    curve(agent, row[{len(values)}:])"] * has_curve
+    yield from [f"    if len(row) > {len(values)}: curve(agent, row[{len(values)}:])"] * has_curve
     yield "    return"
 
 

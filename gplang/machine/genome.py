@@ -24,8 +24,17 @@ RAN = DEPTH_UNIT << _DEPTH_BITS
 
 
 def records(**fields: Any) -> np.dtype[Any]:
-    """A record type whose fields are attributes, compiled or not."""
-    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
+    """A record type whose fields are attributes, compiled or not.
+
+    Uncompiled they are plain Python numbers, which makes the interpreter several times as fast as
+    it is with `np.record`.
+    """
+
+    def attribute(name: str) -> property:
+        return property(lambda self: self[name].item(), lambda self, v: self.__setitem__(name, v))
+
+    kind = type("Record", (np.void,), {name: attribute(name) for name in fields})
+    return np.dtype((kind, np.dtype(list(fields.items()), align=True)))
 
 
 def pack(symbol: Nodes, size: Nodes, depth: Nodes) -> Nodes:

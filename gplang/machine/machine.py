@@ -15,7 +15,7 @@ from gplang.machine.compiler import Kernel
 from gplang.machine.faults import blaming
 from gplang.machine.genome import Genomes, Ints, take
 from gplang.machine.instructions import Code, Ending, new_code, roomier
-from gplang.machine.scoring import CURSOR, DESCRIPTION, Desk, Job, Scores
+from gplang.machine.scoring import CURSOR, DESCRIPTION, Desk, Details, Job, Scores
 from gplang.machine.switch import Switch
 from gplang.machine.threads import Crew, private
 from gplang.machine.world import World
@@ -53,15 +53,17 @@ class Machine:
         self._threads = self.crew.threads if self._compiled else 1
         self._desks: dict[object, list[Desk]] = {}
         self._lanes: list[blocks.Lanes] = []
-        described = switch.behaviour_size + len(switch.world.measures) + switch.ages
-        self.detail_columns = DESCRIPTION + described
 
-    def blank_scores(self, programs: int, cases: Cases, *, details: bool = False) -> Scores:
-        shape, columns = (programs, len(cases)), self.detail_columns * details
+    def columns(self, details: Details) -> int:
+        described = DESCRIPTION + self.switch.behaviour_size + len(self.switch.world.measures)
+        return described * bool(details) + self.switch.ages * (details == "curves")
+
+    def blank_scores(self, programs: int, cases: Cases, *, details: Details = False) -> Scores:
+        shape, columns = (programs, len(cases)), self.columns(details)
         return Scores(np.empty(shape), np.empty(shape, bool), np.empty((*shape, columns)))
 
     def score(
-        self, genomes: Genomes, rules: Rules, cases: Cases, *, details: bool = False
+        self, genomes: Genomes, rules: Rules, cases: Cases, *, details: Details = False
     ) -> Scores:
         """Score every genome on every case, and mark the nodes that ran."""
         scores = self.blank_scores(len(genomes.sizes), cases, details=details)

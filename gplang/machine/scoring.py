@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,9 @@ from gplang.machine.threads import claim
 
 STEPS, ENDING, DESCRIPTION = range(3)
 """Columns of `Scores.details`. The description is the behaviour, the measures and the curve."""
+
+Details: TypeAlias = bool | Literal["curves"]
+"""Whether they are wanted, and if so whether with the curves, which are far the largest part."""
 
 _FUEL_PER_CASE = 100
 """Starting a case uses fuel too, so that many empty programs do not keep Ctrl-C waiting."""

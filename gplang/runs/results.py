@@ -62,7 +62,7 @@ def finite(number: float) -> float | None:
 def assess(machine: Machine, program: Program, cases: Cases) -> Result:
     switch = machine.switch
     codec = Codec.of(switch, program)
-    scores = machine.score(together([codec.encode(program)]), codec.rules, cases, details=True)
+    scores = machine.score(together([codec.encode(program)]), codec.rules, cases, details="curves")
     if scores.errors.min() < 0:
         raise GplangError(f"the {switch.world.name} world gave an error below 0, which none may be")
     kinds = {

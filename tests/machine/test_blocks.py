@@ -27,7 +27,7 @@ def test_blocks_give_exactly_what_the_interpreter_gives(switch, primitives):
     for how in ({"in_blocks": False}, {}, {"crew": Crew(3)}):
         genomes = unmarked(search.population.genomes)
         machine = Machine(switch, **how)
-        scores = machine.score(genomes, search.codec.rules, cases_of(switch), details=True)
+        scores = machine.score(genomes, search.codec.rules, cases_of(switch), details="curves")
         outcomes.append([*scores, genomes.nodes])
     for outcome in outcomes[1:]:
         for found, expected in zip(outcome, outcomes[0], strict=True):
