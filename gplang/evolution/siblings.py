@@ -10,6 +10,9 @@ from gplang.machine.compiler import compiled
 from gplang.machine.genome import genome_at
 from gplang.machine.randomness import branch
 
+_MOST_FAILURES = 1000
+"""In a row. Parents that can have no children are then copied."""
+
 
 @compiled
 def breed_siblings(brood: Brood, shop: Workshop, pairing: Pairing, ballot: Ballot) -> None:
@@ -19,7 +22,7 @@ def breed_siblings(brood: Brood, shop: Workshop, pairing: Pairing, ballot: Ballo
         brood.origins[child] = brood.mates[child] = origin
         deliver(brood, child, genome_at(parents, origin), no_edit(genome_at(parents, origin)))
     branch(rng, brood.seed, 0)
-    child = len(brood.kept)
+    child, failures = len(brood.kept), 0
     while child < len(brood.origins):
         origin = first_parent(rng, pairing, ballot, child - len(brood.kept))
         mate = select(rng, pairing.mates, ballot, child + 1)
@@ -27,12 +30,15 @@ def breed_siblings(brood: Brood, shop: Workshop, pairing: Pairing, ballot: Ballo
         wish = Wish(variation.targets[Operator.CROSSOVER.value], ANYWHERE, False)
         point = pick(rng, parent.nodes, 0, len(parent.nodes), wish)
         donor = NONE if point == NONE else donor_in(shop, parent, point, other, ANYWHERE, False)
-        if donor == NONE and point != NONE:
+        failures += 1
+        if failures > _MOST_FAILURES:
+            donor = NONE
+        elif donor == NONE and point != NONE:
             continue
         for _ in range(min(2, len(brood.origins) - child)):
-            edit = no_edit(parent) if donor == NONE else graft(parent, point, other, donor)
+            edit = no_edit(parent) if min(point, donor) == NONE else graft(parent, point, other, donor)
             if is_within(parent, edit, variation.max_size, variation.max_depth):
                 brood.origins[child], brood.mates[child] = origin, mate
                 deliver(brood, child, parent, edit)
-                child += 1
+                child, failures = child + 1, 0
             origin, parent, point, mate, other, donor = mate, other, donor, origin, parent, point

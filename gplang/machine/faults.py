@@ -16,9 +16,7 @@ from gplang.language.errors import GplangError, Source, SourceError, Span
 
 ANY_PYTHON = "To use any Python here, at a far lower speed, give the World compiled=False."
 
-world_files: set[str] = set()
-"""Those in which worlds have declared something."""
-
+_world_files: set[Path] = set()
 _PACKAGE = str(Path(__file__).parents[1])
 _PLACE = re.compile(r'File "(.+?)", line (\d+)|^During: .* at (.+?) \((\d+)\)', re.MULTILINE)
 _PLAINER = {
@@ -33,6 +31,11 @@ _PLAINER = {
 }
 
 
+def note_world_file(file: str) -> None:
+    """One that a world has come from, wherever it lies."""
+    _world_files.add(Path(file).resolve())
+
+
 @contextmanager
 def blaming() -> Iterator[None]:
     """An exception that came through a user's code is told as a mistake at its last line there."""
@@ -43,7 +46,8 @@ def blaming() -> Iterator[None]:
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         ours = [index for index, frame in enumerate(frames) if frame.filename.startswith(_PACKAGE)]
-        places = [(frame.filename, frame.lineno) for frame in frames[ours[0] :]]
+        called = (f for i, f in enumerate(frames) if i > ours[-1] or _is_declared(f.filename))
+        places = [(frame.filename, frame.lineno) for frame in called]
         cause = f"{type(error).__name__}: {error}"
         if isinstance(error, SyntaxError) and error.filename:
             places, cause = [(error.filename, error.lineno)], f"{type(error).__name__}: {error.msg}"
@@ -92,7 +96,11 @@ def is_users(file: str) -> bool:
     path = Path(file).resolve()
     if path.is_relative_to(_PACKAGE):
         return path.parent.name == "examples"
-    return str(path) in world_files or not any(map(path.is_relative_to, _libraries()))
+    return _is_declared(file) or not any(map(path.is_relative_to, _libraries()))
+
+
+def _is_declared(file: str) -> bool:
+    return Path(file).resolve() in _world_files
 
 
 @cache

@@ -279,7 +279,7 @@ class World(Generic[A]):
 
 
 def _noted(function: F) -> F:
-    faults.world_files.add(str(Path(function.__code__.co_filename).resolve()))
+    faults.note_world_file(function.__code__.co_filename)
     return function
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from gplang.language.errors import GplangError
 from gplang.language.files import read_bytes
-from gplang.machine.faults import blaming
+from gplang.machine.faults import blaming, note_world_file
 from gplang.machine.world import World
 
 _MAIN = "users_world"
@@ -71,6 +71,7 @@ class _Loader(SourceFileLoader):
         self._finder = finder
 
     def get_code(self, _: str) -> CodeType:
+        note_world_file(self.path)
         path = Path(self.path)
         text = self._finder.sources[path.relative_to(self._finder.folder).as_posix()] = read_bytes(
             path
