@@ -13,9 +13,9 @@ from benchmarks.common import command, finished_run, new_run, print_table
 from benchmarks.latency import latency
 from gplang.machine.genome import symbol_of, take
 
-ROUNDS = 10
+ROUNDS = 6
 """Each round runs DEAP once and gplang several times, so a busy machine slows both alike."""
-RUNS_PER_ROUND = 10
+RUNS_PER_ROUND = 17
 
 
 def timed(threads: int = 1, **settings: object) -> float:
@@ -39,7 +39,7 @@ def koza() -> None:
 
     variants = {
         "gplang": ({}, RUNS_PER_ROUND),
-        "gplang, no short cuts": ({"short_cuts": False}, RUNS_PER_ROUND),
+        "gplang, no short cuts": ({"short_cuts": False}, 5),
         "gplang, population 10,000": ({"population": 10_000}, 2),
     }
     timed(preset="koza")
@@ -64,8 +64,7 @@ def koza() -> None:
 
 def threads() -> None:
     timed(generations=1)
-    pairs = [(timed(1, seed=seed), timed(2, seed=seed)) for seed in range(3)]
-    one, two = map(mean, zip(*pairs, strict=True))
+    one, two = timed(1, seed=0), timed(2, seed=0)
     row = "default maze run", f"{one:.1f} s", f"{two:.1f} s", f"{one / two:.2f}"
     print_table(("", "one thread", "two threads", "ratio"), [row])
 

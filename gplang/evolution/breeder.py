@@ -22,7 +22,7 @@ from gplang.language.tree import Program
 from gplang.machine.codec import Codec
 from gplang.machine.genome import Genome, Genomes, Ints, together
 from gplang.machine.switch import Switch
-from gplang.machine.threads import Crew, private
+from gplang.machine.threads import Crew, counter, private
 
 _CHILDREN_PER_THREAD = 128
 """Fewer than this are not worth waking a thread for."""
@@ -111,7 +111,7 @@ class Breeder:
             if len(self._arenas[0].nodes) < needed:
                 self._arenas[0] = self._arena(_HEADROOM * needed)
             children = Genomes(*self._arenas[0], starts, sizes)
-            counters = private(1, np.int64), private(1, np.int64)
+            counters = counter(), counter()
             brood = Brood(
                 seed,
                 parents,

@@ -17,6 +17,7 @@ class Front:
     def __init__(self) -> None:
         self.members: list[Population] = []
         """One program each, from the smallest to the best."""
+        self._sizes, self._errors = np.zeros(0, np.int64), np.zeros(0)
         self._bounds = np.full(1, np.inf)
         """By size, the error that a newcomer must beat."""
 
@@ -26,10 +27,15 @@ class Front:
         if not len(hopeful):
             return
         hopeful = hopeful[undominated(sizes[hopeful], errors[hopeful])]
-        members = [*self.members, *map(population.take, hopeful[:, None])]
-        sizes = np.array([member.genomes.sizes[0] for member in members])
-        errors = np.array([member.errors[0] for member in members])
-        kept = undominated(sizes, errors)
-        self.members = [members[index] for index in kept]
-        spans = np.diff(sizes[kept], prepend=0, append=sizes[kept[-1]] + 1)
-        self._bounds = np.repeat(np.append(np.inf, errors[kept]), spans)
+        sizes, errors = (
+            np.append(self._sizes, sizes[hopeful]),
+            np.append(self._errors, errors[hopeful]),
+        )
+        kept, members = (
+            undominated(sizes, errors),
+            [*self.members, *map(population.take, hopeful[:, None])],
+        )
+        self.members = [members[index] for index in kept.tolist()]
+        self._sizes, self._errors = sizes[kept], errors[kept]
+        places = self._sizes.searchsorted(np.arange(self._sizes[-1] + 1), "right")
+        self._bounds = np.append(np.inf, self._errors)[places]

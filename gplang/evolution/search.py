@@ -230,7 +230,7 @@ def _with_migrants(brood: Brood, migrants: Genomes) -> Brood:
 
 def _best_of(finalists: Population) -> Population:
     """The one with the best standing."""
-    solves_all = finalists.scores.solved.all(axis=1)
-    if solves_all.any():
+    solved = finalists.scores.solved
+    if solved.any() and (solves_all := solved.all(axis=1)).any():
         finalists = finalists._replace(ranks=np.where(solves_all, finalists.ranks, np.inf))
     return finalists.take(finalists.best(1))

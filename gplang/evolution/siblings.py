@@ -36,7 +36,9 @@ def breed_siblings(brood: Brood, shop: Workshop, pairing: Pairing, ballot: Ballo
         elif donor == NONE and point != NONE:
             continue
         for _ in range(min(2, len(brood.origins) - child)):
-            edit = no_edit(parent) if min(point, donor) == NONE else graft(parent, point, other, donor)
+            edit = (
+                no_edit(parent) if min(point, donor) == NONE else graft(parent, point, other, donor)
+            )
             if is_within(parent, edit, variation.max_size, variation.max_depth):
                 brood.origins[child], brood.mates[child] = origin, mate
                 deliver(brood, child, parent, edit)

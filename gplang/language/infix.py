@@ -27,7 +27,8 @@ def infix(program: Program) -> str | None:
 
 
 def _name(name: str) -> str:
-    return name if name.isidentifier() else f"|{name}|"
+    """Bars would read as an absolute value."""
+    return name if name.isidentifier() else f"[{name}]"
 
 
 def _written(node: Node) -> Recursive[tuple[str, int]]:

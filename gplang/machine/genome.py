@@ -133,6 +133,9 @@ def unmarked(genomes: Genomes) -> Genomes:
 def take(genomes: Genomes, indices: Ints) -> Genomes:
     """Copies of the genomes at these indices, side by side and in order."""
     sizes = genomes.sizes[indices]
+    if len(sizes) == 1:  # a champion, in every generation
+        nodes, values = genome_at(genomes, indices[0])
+        return Genomes(nodes.copy(), values.copy(), np.zeros(1, np.int64), sizes)
     total = sizes.sum()
     values = np.empty(total if len(genomes.values) else 0)
     taken = laid_out(np.empty(total, np.int64), values, sizes)

@@ -17,7 +17,7 @@ from gplang.machine.genome import Genomes, Ints, take
 from gplang.machine.instructions import Code, Ending, new_code, roomier
 from gplang.machine.scoring import CURSOR, DESCRIPTION, Desk, Details, Job, Scores
 from gplang.machine.switch import Switch
-from gplang.machine.threads import Crew, private
+from gplang.machine.threads import Crew, counter, private
 from gplang.machine.world import World
 
 log = logging.getLogger(__name__)
@@ -83,7 +83,7 @@ class Machine:
 
         def job_on(starts: Any) -> Job:
             pieces = self._threads * _PIECES_PER_THREAD if self._threads > 1 else 1
-            stretches, claimed = min(len(starts), -(-pieces // max(1, len(todo)))), private(1, int)
+            stretches, claimed = min(len(starts), -(-pieces // max(1, len(todo)))), counter()
             return Job(genomes, rules, todo, stretches, starts, scores, self._skip_cycles, claimed)
 
         if packed := self._in_blocks and cases.in_blocks:

@@ -41,6 +41,8 @@ class Scores(NamedTuple):
 
     def mean_errors(self) -> Floats:
         """Each program's error."""
+        if self.errors.shape[1] == 1:
+            return self.errors[:, 0].copy()
         with np.errstate(over="ignore"):
             means: Floats = self.errors.sum(axis=1) / self.errors.shape[1]
         return means
@@ -52,7 +54,8 @@ class Scores(NamedTuple):
         return np.where(np.isfinite(means), means, np.inf)
 
     def take(self, indices: Ints) -> "Scores":
-        return Scores._make(array.take(indices, axis=0) for array in self)
+        errors, solved, details = self
+        return Scores(errors.take(indices, 0), solved.take(indices, 0), details.take(indices, 0))
 
 
 class Job(NamedTuple):

@@ -23,10 +23,15 @@ def private(count: int, dtype: DTypeLike) -> NDArray[Any]:
     return room[start : start + size].view(dtype)
 
 
-def claim(counter: NDArray[np.int64], count: int) -> int:
+def counter() -> NDArray[np.int64]:
+    """A zero in a cache line of its own, for threads to claim from."""
+    return np.zeros(2 * _PADDING_BYTES // 8, np.int64)[_PADDING_BYTES // 8 :][:1]
+
+
+def claim(total: NDArray[np.int64], count: int) -> int:
     """Add to a counter and give its old value. Compiled, this is atomic; see native.py."""
-    counter[0] += count
-    return int(counter[0]) - count
+    total[0] += count
+    return int(total[0]) - count
 
 
 class Crew:

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, get_args, get_origin
 
@@ -53,6 +54,12 @@ def from_assignments(assignments: Iterable[str], flag: str = "--set") -> Layer:
 
 def from_toml(path: Path) -> Layer:
     return from_values(*read_toml(path))
+
+
+@cache
+def shipped_toml(path: Path) -> Mapping[str, Given]:
+    """A preset or a world's settings, which an experiment reads for every run."""
+    return from_toml(path)
 
 
 def read_toml(path: Path) -> tuple[dict[str, Any], Source]:

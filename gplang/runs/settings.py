@@ -17,7 +17,7 @@ from gplang.language.errors import Source, suggestion
 from gplang.machine.switch import Switch
 from gplang.machine.world import World
 from gplang.runs.environments import Change, Environment, Paths, environments
-from gplang.runs.given import Given, Layer, from_toml, from_values, validated, within
+from gplang.runs.given import Given, Layer, from_toml, from_values, shipped_toml, validated, within
 from gplang.runs.programs import (
     DEFAULT_WORLD,
     header_layer,
@@ -111,7 +111,7 @@ def set_up(*layers: Layer) -> Setup:
 
 def _settings_of(world: World[Any]) -> Layer:
     if isinstance(world.settings, Path):
-        return from_toml(world.settings)
+        return dict((shipped_toml if world.is_built_in else from_toml)(world.settings))
     layer, source = from_toml(_ANY_WORLD), Source(f"the {world.name} world's settings", "")
     own = from_values({"search": dict(world.settings or {})}, source)
     if "search.operators" in own:
@@ -155,4 +155,4 @@ def _preset(given: Given) -> Layer:
     if name not in names:
         hint = suggestion(name, names) or f"; there are {', '.join(names)}"
         raise given.blame(f"unknown preset {given.value}{hint}")
-    return from_toml(PRESETS / f"{name}.toml")
+    return dict(shipped_toml(PRESETS / f"{name}.toml"))

@@ -25,7 +25,7 @@ def test_a_table_is_fitted_and_its_held_out_rows_influence_nothing(gplang):
     write_table("t.csv")
     done = gplang("evolve --world formula --on t.csv --seed 1 --out r --json").json
     assert done["error"] == gplang("run r/best.lisp --on t.csv --json").json["error"] == 0
-    assert all(word in done["infix"] for word in ("|Body mass|", "Höhe"))
+    assert all(word in done["infix"] for word in ("[Body mass]", "Höhe"))
     held = [int(case["name"].partition(":")[2]) for case in done["test"]["cases"]]
     assert len(held) == 12
     assert gplang("check r/best.lisp").status == gplang("report r").status == 0
