@@ -63,7 +63,7 @@ class _Batch:
         owners, firsts, counts = np.unique(
             chosen.starts.searchsorted(nodes, "right") - 1, return_index=True, return_counts=True
         )
-        columns = np.arange(min(_MOST_NUMBERS, counts.max(initial=0)))
+        columns = np.arange(min(_MOST_NUMBERS, int(counts.max(initial=0))))
         self._indices, self.used = indices[owners], columns < counts[:, None]
         places = nodes.take(firsts[:, None] + columns, mode="clip")
         self._offsets = places - chosen.starts[owners, None]
