@@ -1,15 +1,12 @@
 ; Evolved by: gplang evolve --seed 1
-; Rewritten from 53 to 50 nodes: the same on every case.
-; Its error is 0.048259765625, and it solves 300 of 300 cases.
+; Rewritten from 43 to 40 nodes: the same on every case.
+; Pruned from 40 to 33 nodes: no worse on 1,300 cases; others may differ.
+; Its error is 0.050928385416666666, and it solves 300 of 300 cases.
 (world maze :seed 1 :cases 300)
 
 [(if (< wear-right wear-ahead) turn-right)
  (if (< goal-right goal-ahead)
-     (if (< wear-ahead goal-here)
-         (if (<= wear-right wear-ahead) turn-right)))
- (if (<= goal-here goal-ahead)
-     (if (< wear-left wear-behind)
-         (if (<= wear-right wear-ahead) turn-right)))
+     (if (<= wear-right wear-ahead) turn-right))
  forward
  (if (<= wear-right wear-left)
      (if (< goal-left goal-here)
