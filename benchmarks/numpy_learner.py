@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from gplang.language.tree import Node, Program
-from gplang.machine.agent import Cases
+from gplang.machine.cases import Cases
 
 _OPERATORS = {
     **dict.fromkeys(("+", "vv+"), np.add),

@@ -17,8 +17,7 @@ from typing import Any
 
 from benchmarks.common import finished_run, new_run, print_table
 from gplang.language.tree import Kind, Program
-from gplang.machine.agent import Cases
-from gplang.machine.cases import cases_for
+from gplang.machine.cases import Cases, cases_for
 from gplang.machine.threads import available_threads
 from gplang.runs.experiments.statistics import effort
 from gplang.runs.results import Result, assess

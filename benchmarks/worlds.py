@@ -19,7 +19,7 @@ from gplang.language.errors import Source
 from gplang.language.infix import infix
 from gplang.language.reader import read
 from gplang.language.tree import Kind, Node, Program
-from gplang.machine.agent import Cases
+from gplang.machine.cases import Cases
 from gplang.machine.genome import take
 from gplang.machine.machine import Machine
 from gplang.machine.scoring import STEPS

@@ -66,8 +66,7 @@ class Evolution:
     def close(self) -> None:
         """Save the run in its folder, if it has one, and let go of that. The end does so itself."""
         if self._folder and self._run.search.upcoming:
-            self._folder.save_search()
-            self._folder.save_settings()
+            self._folder.save()
             self._folder.save_champion(self._conclusion)
         if self._folder:
             self._folder.close()

@@ -14,12 +14,11 @@ from gplang.language.errors import GplangError, Source
 from gplang.language.infix import infix
 from gplang.language.printer import show
 from gplang.language.reader import Document, read
-from gplang.machine.agent import Cases
-from gplang.machine.cases import cases_for
+from gplang.machine.cases import Cases, cases_for
 from gplang.machine.episode import Episode
 from gplang.machine.machine import Machine
 from gplang.machine.switch import Switch
-from gplang.machine.threads import Crew, available_threads
+from gplang.machine.threads import Crew
 from gplang.machine.world import World
 from gplang.runs import conformance, results
 from gplang.runs.given import Given, Layer, plain_key
@@ -103,7 +102,8 @@ class Result:
         return summary(self._result).plain
 
     def _repr_html_(self) -> str:
-        from gplang.ui.svg import film, svg
+        from gplang.ui.film import film
+        from gplang.ui.svg import svg
 
         switch, name, drawings = self._program._switch, self._case.name, {}
         if switch.world.is_drawn:
@@ -138,13 +138,13 @@ def run(
     program = parse(str(program), world, on=on, **options)
     switch = program._switch
     cases = cases_for(switch.world, switch.options, paths_in(on))
-    machine = Machine(switch, Crew(threads or available_threads()))
+    machine = Machine(switch, Crew(threads))
     return Result(results.assess(machine, program.tree, cases), program, cases)
 
 
 def check_world(world: WorldLike, *, on: Paths = (), **options: Any) -> None:
     """Raise a `GplangError` if a world leaks state between cases, or has unseeded chance."""
-    switch = switch_of(read(Source("", "")), admit(world), layer_of(options), paths_in(on))
+    switch = switch_of(None, admit(world), layer_of(options), paths_in(on))
     cases = cases_for(switch.world, switch.options, paths_in(on))
     conformance.check_world(Machine(switch), cases, conformance.THOROUGH)
 

@@ -12,7 +12,7 @@ from gplang.evolution.grammar import at_depth, build_grammar, root_sorts
 from gplang.evolution.growing import new_bench
 from gplang.evolution.ingredients import ingredients
 from gplang.evolution.retouching import chances_of, renumber, retouch
-from gplang.evolution.seeds import aligned
+from gplang.evolution.seeds import aligned, check_seeds
 from gplang.evolution.selection import LEXICASE_POOL, Ballot, Pairing, by_tournament
 from gplang.evolution.settings import Operators, SearchSettings
 from gplang.evolution.siblings import breed_siblings
@@ -42,11 +42,12 @@ class Breeder:
     ) -> None:
         if settings.fixed_shape and not seeds:
             raise GplangError("fixed_shape keeps the shape of a seed program; give one with --from")
-        seeds = aligned(seeds, settings)
+        seeds = aligned(seeds)
         given = seeds[0].definitions if seeds else ()
-        definitions = (*given, *blank_functions(switch.vocabulary, settings, given))
-        added = definitions[len(given) :]
-        seeds = aligned([replace(s, definitions=s.definitions + added) for s in seeds], settings)
+        added = tuple(blank_functions(switch.vocabulary, settings, given))
+        definitions = given + added
+        seeds = [replace(seed, definitions=seed.definitions + added) for seed in seeds]
+        check_seeds(seeds, settings)
         chosen = ingredients(switch.vocabulary, settings, seeds, definitions)
         self.codec = Codec(switch, definitions, (ingredient.symbol for ingredient in chosen))
         self._settings, self._crew = settings, crew

@@ -20,7 +20,7 @@ from gplang.evolution.splicing import (
 )
 from gplang.evolution.workshop import Operator, Workshop
 from gplang.machine.compiler import compiled
-from gplang.machine.genome import Genome, Genomes, Ints, fetch_ahead, genome_at
+from gplang.machine.genome import RAN, Genome, Genomes, Ints, fetch_ahead, genome_at
 from gplang.machine.randomness import below, branch, uniform, weighted
 from gplang.machine.threads import claim
 
@@ -145,3 +145,11 @@ def deliver(brood: Brood, child: int, parent: Genome, edit: Edit) -> None:
     brood.known[child] = brood.inherit and is_unseen(parent, edit)
     if start + size <= len(children.nodes):
         splice(genome_at(children, child), parent, edit, brood.known[child])
+
+
+@compiled
+def disown(brood: Brood, child: int) -> None:
+    """A child that is changed after its birth has neither its parent's scores nor its marks."""
+    nodes, brood.known[child] = genome_at(brood.children, child).nodes, False
+    for node in range(len(nodes)):
+        nodes[node] &= ~RAN

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gplang.evolution.ingredients import spelt
-from gplang.language.printer import show
+from gplang.language.printer import one_line
 from gplang.language.tree import LITERAL, Program, constant_symbol
 from gplang.machine.codec import Codec, assemble
 from gplang.machine.genome import Floats, Genomes, Ints, depth_of, size_of, symbol_of
@@ -115,7 +115,7 @@ class Surveyor:
 
     def _written(self, numbers: Sequence[int], depths: Sequence[int]) -> str:
         tree: Program = assemble((), [self._symbols[number] for number in numbers], depths, ())
-        return " ".join(show(tree).split())
+        return one_line(tree)
 
 
 def _hashes(tokens: NDArray[np.uint64], starts: Ints, sizes: Ints) -> NDArray[np.uint64]:

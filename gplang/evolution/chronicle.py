@@ -13,7 +13,7 @@ from gplang.evolution.population import Population
 from gplang.evolution.settings import SearchSettings
 from gplang.evolution.snapshot import Shelf, Snapshot
 from gplang.language.tree import Program
-from gplang.machine.agent import Cases
+from gplang.machine.cases import Cases
 from gplang.machine.codec import Codec
 from gplang.machine.genome import Floats, Genomes, genome_at, joined
 from gplang.machine.randomness import derive

@@ -1,5 +1,7 @@
 """The front of size against error: each program that no smaller one matches."""
 
+from bisect import bisect_left
+
 import numpy as np
 
 from gplang.evolution.population import Population
@@ -17,25 +19,26 @@ class Front:
     def __init__(self) -> None:
         self.members: list[Population] = []
         """One program each, from the smallest to the best."""
-        self._sizes, self._errors = np.zeros(0, np.int64), np.zeros(0)
         self._bounds = np.full(1, np.inf)
-        """By size, the error that a newcomer must beat."""
+        """By size, the error that a newcomer must beat; larger is as the last."""
 
     def admit(self, population: Population) -> None:
         sizes, errors = population.genomes.sizes, population.errors
         hopeful = (errors < self._bounds.take(sizes, mode="clip")).nonzero()[0]
-        if not len(hopeful):
-            return
-        hopeful = hopeful[undominated(sizes[hopeful], errors[hopeful])]
-        sizes, errors = (
-            np.append(self._sizes, sizes[hopeful]),
-            np.append(self._errors, errors[hopeful]),
-        )
-        kept, members = (
-            undominated(sizes, errors),
-            [*self.members, *map(population.take, hopeful[:, None])],
-        )
-        self.members = [members[index] for index in kept.tolist()]
-        self._sizes, self._errors = sizes[kept], errors[kept]
-        places = self._sizes.searchsorted(np.arange(self._sizes[-1] + 1), "right")
-        self._bounds = np.append(np.inf, self._errors)[places]
+        if len(hopeful) > 1:
+            hopeful = hopeful[undominated(sizes[hopeful], errors[hopeful])]
+        for index in hopeful[:, None]:
+            self._add(population.take(index))
+
+    def _add(self, newcomer: Population) -> None:
+        size, error = _size(newcomer), newcomer.errors[0]
+        place = bisect_left(self.members, size, key=_size)
+        better = (member for member in self.members[place:] if member.errors[0] < error)
+        self.members = [*self.members[:place], newcomer, *better]
+        if size >= len(self._bounds):
+            self._bounds = self._bounds.take(np.arange(2 * size), mode="clip")
+        np.minimum(self._bounds[size:], error, out=self._bounds[size:])
+
+
+def _size(member: Population) -> int:
+    return len(member.genomes.nodes)

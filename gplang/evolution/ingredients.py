@@ -7,6 +7,7 @@ from gplang.evolution.settings import SearchSettings
 from gplang.language import tree
 from gplang.language.errors import GplangError, suggestion
 from gplang.language.primitives import Vocabulary
+from gplang.language.scope import spellings
 from gplang.language.tree import Definition, Kind, Program, Symbol
 from gplang.language.types import BOOL, COMMAND, NUMBER, Type
 
@@ -37,7 +38,7 @@ def ingredients(
     definitions: Sequence[Definition],
 ) -> list[Ingredient]:
     """What the settings choose, with whatever the seed programs use, and all that is defined."""
-    in_seeds = {node.symbol for seed in seeds for node, _ in seed.walk()}
+    in_seeds = {node.symbol for seed in seeds for node in seed.nodes}
     in_seeds |= set(_defined(definitions))
     known = list(_catalogue(vocabulary, definitions, in_seeds))
     names = list(dict.fromkeys(ingredient.name for ingredient in known))
@@ -62,7 +63,7 @@ def ingredients(
 
 def spelt(name: str, names: Sequence[str], setting: str) -> str:
     """The one of the names that a setting means."""
-    matches = [name] if name in names else [n for n in names if n.casefold() == name.casefold()]
+    matches = spellings(name, names)
     if len(matches) != 1:
         raise GplangError(f"{setting}: unknown primitive {name}{suggestion(name, names)}")
     return matches[0]

@@ -20,8 +20,8 @@ class Parents(NamedTuple):
     kept: Ints
 
 
-class RandomSearch:
-    """Remembers nothing, so every generation is grown anew."""
+class Method:
+    """By itself this is random search: it remembers nothing, so every generation is grown anew."""
 
     elites: Population | None = None
     """An archive of programs, which is scored again if the environment changes."""
@@ -50,7 +50,7 @@ class RandomSearch:
         return np.clip(np.nan_to_num(traits), -1e15, 1e15)
 
 
-class Generational(RandomSearch):
+class Generational(Method):
     """Plain genetic programming: each generation breeds the next."""
 
     _population: Population | None = None
@@ -113,7 +113,7 @@ class Novelty(Generational):
         return Pairing.of(by_tournament(ranks, self._settings.tournament))
 
 
-class MapElites(RandomSearch):
+class MapElites(Method):
     """Parents come from an archive of the best, and then smallest, program for each niche.
 
     A niche is the mean behaviour over the cases, rounded down.
@@ -186,10 +186,10 @@ class MapElites(RandomSearch):
         return Population.of(genomes, scores.take(rows), self._settings)
 
 
-_METHODS = {"gp": Generational, "map-elites": MapElites, "novelty": Novelty, "random": RandomSearch}
+_METHODS = {"gp": Generational, "map-elites": MapElites, "novelty": Novelty, "random": Method}
 
 
-def new_method(settings: SearchSettings, switch: Switch) -> RandomSearch:
+def new_method(settings: SearchSettings, switch: Switch) -> Method:
     if settings.uses_behaviour and not switch.behaviour_size:
         raise GplangError(f"method: {settings.method} needs a world that reports a behaviour")
     if settings.selection == "age" and not switch.ages:

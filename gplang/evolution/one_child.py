@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from gplang.evolution.breeder import Breeder
-from gplang.evolution.seeds import aligned
 from gplang.evolution.selection import Pairing, by_weight
 from gplang.evolution.settings import Operators, SearchSettings
 from gplang.language import limits
@@ -29,13 +28,12 @@ def one_child(
     extras = "functions", "siblings", "atom_mutation", "atom_rates", "number_mutation"
     changes |= {name: SearchSettings.model_fields[name].default for name in extras}
     settings = settings.model_copy(update=changes)
-    parents = aligned(parents, settings)
-    breeder = Breeder(switch, settings, parents, Crew())
+    breeder = Breeder(switch, settings, parents, Crew(1))
     pairing, nobody = Pairing.of(by_weight(np.ones(len(parents)))), np.zeros(0, np.int64)
     brood = breeder.breed(settings.seed, breeder.seeds, pairing, nobody, inherit=False)
-    mate = len(parents) - 1
+    mate, parent = len(parents) - 1, breeder.codec.decode(genome_at(breeder.seeds, 0))
     for index in np.flatnonzero((brood.origins == 0) & (brood.mates == mate)):
         child = breeder.codec.decode(genome_at(brood.children, int(index)))
-        if child.without_unused() != parents[0].without_unused():
+        if child.without_unused() != parent.without_unused():
             return child.without_unused()
     return None

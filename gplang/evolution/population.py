@@ -40,9 +40,6 @@ class Population(NamedTuple):
         """The indices of the best, best first. Of equals, the smaller and then the earlier wins."""
         if count == 0:
             return np.zeros(0, np.int64)
-        if count == 1:
-            contenders = (self.ranks == self.ranks.min()).nonzero()[0]
-            return np.array([contenders[self.genomes.sizes[contenders].argmin()]])
         last = min(count, len(self.ranks)) - 1
         contenders = np.flatnonzero(self.ranks <= np.partition(self.ranks, last)[last])
         order = np.lexsort((self.genomes.sizes[contenders], self.ranks[contenders]))

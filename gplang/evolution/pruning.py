@@ -12,7 +12,7 @@ from gplang.evolution.points import NONE, parent_of
 from gplang.evolution.splicing import Edit, splice
 from gplang.language.tree import BLOCK, Kind, Program
 from gplang.language.types import COMMAND
-from gplang.machine.agent import Cases
+from gplang.machine.cases import Cases
 from gplang.machine.codec import Codec
 from gplang.machine.compiler import compiled
 from gplang.machine.genome import (
@@ -74,7 +74,7 @@ class Pruner:
 
     def sweep(self, program: Program) -> Program:
         """Try cuts at each node in turn, and make the largest that passes."""
-        symbols = [BLOCK, *(node.symbol for node, _ in program.walk())]
+        symbols = [BLOCK, *(node.symbol for node in program.nodes)]
         self._codec = codec = Codec(self._machine.switch, program.definitions, symbols)
         spare = [s for s in codec.symbols if s == BLOCK or (s.primitive and not s.parameters)]
         leaves = np.array([pack(codec.numbers[symbol], 1, 0) for symbol in spare[:_MOST_LEAVES]])

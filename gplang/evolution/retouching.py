@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gplang.evolution.breeding import Brood
+from gplang.evolution.breeding import Brood, disown
 from gplang.evolution.growing import new_number
 from gplang.evolution.ingredients import Ingredient, spelt
 from gplang.evolution.mutations import nudged, rename
@@ -17,7 +17,7 @@ from gplang.evolution.workshop import Workshop, symbol_at
 from gplang.language.tree import Kind
 from gplang.machine.codec import Codec
 from gplang.machine.compiler import compiled
-from gplang.machine.genome import RAN, Floats, Genome, genome_at, size_of, symbol_of
+from gplang.machine.genome import Floats, Genome, genome_at, size_of, symbol_of
 from gplang.machine.randomness import branch, uniform
 
 
@@ -53,9 +53,7 @@ def retouch(brood: Brood, shop: Workshop, chances: Chances) -> None:
         branch(shop.bench.rng, brood.seed, 2 * len(brood.origins) + child)
         genome = genome_at(brood.children, child)
         if _change_atom(shop, genome, chances) | _move_numbers(shop, genome, chances.of_numbers):
-            brood.known[child] = False
-            for node in range(len(genome.nodes)):
-                genome.nodes[node] &= ~RAN
+            disown(brood, child)
 
 
 @compiled

@@ -5,9 +5,10 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gplang.evolution.breeder import Breeder
-from gplang.evolution.breeding import Brood
+from gplang.evolution.breeding import Brood, disown
 from gplang.evolution.chronicle import Chronicle, Commit, Curriculum, Generation, Tally, standing
 from gplang.evolution.front import Front, undominated
 from gplang.evolution.methods import Parents, new_method
@@ -15,11 +16,11 @@ from gplang.evolution.population import Population
 from gplang.evolution.settings import SearchSettings
 from gplang.evolution.snapshot import Shelf, Snapshot, snapshot_of
 from gplang.evolution.tuning import tune
-from gplang.evolution.twins import first_twins
+from gplang.evolution.twins import distinct
 from gplang.language.tree import Program
-from gplang.machine.agent import Cases
-from gplang.machine.compiler import working_time
-from gplang.machine.genome import RAN, Genomes, Ints, genome_at, joined, take, unmarked
+from gplang.machine.cases import Cases
+from gplang.machine.compiler import compiled, working_time
+from gplang.machine.genome import Floats, Genomes, Ints, joined, take, unmarked
 from gplang.machine.machine import Machine
 from gplang.machine.randomness import derive
 from gplang.machine.scoring import Details
@@ -175,8 +176,7 @@ class Search(Chronicle):
         children, count = brood.children, min(self.settings.tune, len(brood.known))
         tune(self.machine, children, np.arange(count), self.codec.rules, self._training(number), 2)
         for child in np.flatnonzero(brood.known[:count]):
-            genome_at(children, int(child)).nodes[:] &= ~RAN
-        brood.known[:count] = False
+            disown(brood, int(child))
 
     def _score(self, brood: Brood, parents: Parents | None, number: int) -> tuple[Population, int]:
         """The scored generation, and how many of it had to be run."""
@@ -186,16 +186,16 @@ class Search(Chronicle):
         else:
             details = self.settings.details
             scores = self.machine.blank_scores(len(children.sizes), cases, details=details)
-        unknown = np.flatnonzero(~brood.known)
-        twins = first_twins(children, unknown) if self.settings.short_cuts else unknown
-        todo = unknown[twins == unknown]
+        if self.settings.short_cuts:
+            todo, copies, originals = distinct(children, brood.known)
+        else:
+            todo, copies, originals = np.arange(len(brood.known)), brood.kept[:0], brood.kept[:0]
         # Making cases is Python, for one thread only, so the next are made while others score.
         meanwhile = partial(self._training, number + 1)
         self.machine.fill(scores, todo, children, self.codec.rules, cases, meanwhile)
-        if len(todo) < len(unknown):
-            # A copy shares its twin's very nodes, and so their marks of what ran.
-            copies, originals = unknown[twins != unknown], twins[twins != unknown]
-            for array in (*scores, children.starts):
+        # A copy shares its twin's very nodes, and so their marks of what ran.
+        for array in (*scores, children.starts):
+            if array.size:
                 array[copies] = array[originals]
         return Population.of(children, scores, self.settings), len(todo)
 
@@ -229,8 +229,18 @@ def _with_migrants(brood: Brood, migrants: Genomes) -> Brood:
 
 
 def _best_of(finalists: Population) -> Population:
-    """The one with the best standing."""
-    solved = finalists.scores.solved
-    if solved.any() and (solves_all := solved.all(axis=1)).any():
-        finalists = finalists._replace(ranks=np.where(solves_all, finalists.ranks, np.inf))
-    return finalists.take(finalists.best(1))
+    leader = _leader(finalists.scores.solved, finalists.ranks, finalists.genomes.sizes)
+    return finalists.take(np.array([leader]))
+
+
+@compiled
+def _leader(solved: NDArray[np.bool_], ranks: Floats, sizes: Ints) -> int:
+    """The first with the best `standing`."""
+    leader, best = 0, (True, np.inf, sizes[0])
+    for index in range(len(ranks)):
+        fails = False
+        for case in range(solved.shape[1]):
+            fails |= not solved[index, case]
+        if (fails, ranks[index], sizes[index]) < best:
+            leader, best = index, (fails, ranks[index], sizes[index])
+    return leader

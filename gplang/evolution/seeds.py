@@ -9,16 +9,12 @@ from gplang.language.errors import GplangError
 from gplang.language.tree import Definition, Kind, Node, Program, Symbol, set_symbol
 
 
-def aligned(seeds: Sequence[Program], settings: SearchSettings) -> list[Program]:
+def aligned(seeds: Sequence[Program]) -> list[Program]:
     """The seeds, each with the same variables and functions, so that they can cross.
 
     Seeds that declare just the same keep their own versions. Others are each given the
     definitions of all the rest, renamed where names clash.
     """
-    if len(seeds) > settings.population:
-        raise GplangError(
-            f"there are {len(seeds)} seed programs, but population is {settings.population}"
-        )
     families: dict[tuple[object, ...], dict[Symbol, Symbol]] = {}
     shared: dict[Symbol, Definition] = {}
     globals_: set[str] = set()
@@ -36,8 +32,16 @@ def aligned(seeds: Sequence[Program], settings: SearchSettings) -> list[Program]
     for seed in renamed:
         own = shared | {definition.symbol: definition for definition in seed.definitions}
         programs.append(Program(seed.body, tuple(own[symbol] for symbol in order)))
-        _check_limits(programs[-1], settings)
     return programs
+
+
+def check_seeds(seeds: Sequence[Program], settings: SearchSettings) -> None:
+    if len(seeds) > settings.population:
+        raise GplangError(
+            f"there are {len(seeds)} seed programs, but population is {settings.population}"
+        )
+    for seed in seeds:
+        _check_limits(seed, settings)
 
 
 def _new_names(seed: Program, globals_: set[str], parameters: set[str]) -> dict[Symbol, Symbol]:

@@ -11,7 +11,7 @@ from gplang.evolution.rewriting import rewritten
 from gplang.evolution.tuning import tune
 from gplang.language.errors import counted
 from gplang.language.tree import Program
-from gplang.machine.agent import Cases
+from gplang.machine.cases import Cases
 from gplang.machine.codec import Codec
 from gplang.machine.genome import genome_at, together
 from gplang.machine.machine import Machine

@@ -6,7 +6,7 @@ The root of a case's error serves as its residual, so it needs to know nothing o
 import numpy as np
 
 from gplang.language.tree import Kind
-from gplang.machine.agent import Cases
+from gplang.machine.cases import Cases
 from gplang.machine.codec import Rules
 from gplang.machine.genome import Floats, Genomes, Ints, symbol_of, take
 from gplang.machine.machine import Machine

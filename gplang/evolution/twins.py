@@ -1,32 +1,41 @@
 """Finding programs that are the same, so that each is scored once."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gplang.machine.compiler import compiled
 from gplang.machine.genome import Genome, Genomes, Ints, genome_at
 from gplang.machine.randomness import mix
 
 
-def first_twins(genomes: Genomes, indices: Ints) -> Ints:
-    """For each of these unmarked genomes, the first of them that is the same; often itself."""
-    table = np.full(2 << len(indices).bit_length(), -1)
-    twins = np.empty_like(indices)
-    _match(genomes, genomes.values.view(np.int64), indices, table, twins)
-    return twins
+def distinct(genomes: Genomes, known: NDArray[np.bool_]) -> tuple[Ints, Ints, Ints]:
+    """Of the genomes not known, which are unmarked: the first of each kind, the others, and the
+    first that each of those is the same as."""
+    table, found = np.empty(2 << len(known).bit_length(), np.int64), np.empty((3, len(known)), int)
+    firsts, others = _match(genomes, genomes.values.view(np.int64), known, table, found)
+    return found[0, :firsts], found[1, :others], found[2, :others]
 
 
 @compiled
-def _match(genomes: Genomes, value_bits: Ints, indices: Ints, table: Ints, twins: Ints) -> None:
+def _match(
+    genomes: Genomes, value_bits: Ints, known: NDArray[np.bool_], table: Ints, found: Ints
+) -> tuple[int, int]:
     genomes = Genomes(genomes.nodes, value_bits, genomes.starts, genomes.sizes)  # type: ignore[arg-type]
-    mask = len(table) - 1
-    for place in range(len(indices)):
-        genome = genome_at(genomes, indices[place])
+    mask, firsts, others = len(table) - 1, 0, 0
+    for slot in range(len(table)):
+        table[slot] = -1
+    for index in range(len(known)):
+        if known[index]:
+            continue
+        genome = genome_at(genomes, index)
         slot = _hash(genome) & mask
         while table[slot] >= 0 and not _same(genome, genome_at(genomes, table[slot])):
             slot = (slot + 1) & mask
         if table[slot] < 0:
-            table[slot] = indices[place]
-        twins[place] = table[slot]
+            table[slot], found[0, firsts], firsts = index, index, firsts + 1
+        else:
+            found[1, others], found[2, others], others = index, table[slot], others + 1
+    return firsts, others
 
 
 def _hash(genome: Genome) -> int:

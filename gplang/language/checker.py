@@ -50,7 +50,7 @@ def check_forms(
     main = unwind(_sequence(body, expected, scope))
 
     program = Program(main, (*variables, *callees_first(functions)))
-    for node, _ in program.walk():
+    for node in program.nodes:
         node.symbol = _settled(node.symbol)
     settled = tuple(
         Definition(_settled(d.symbol), d.body, tuple(map(_settled, d.parameters)))

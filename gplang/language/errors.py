@@ -1,10 +1,12 @@
 """The user's mistakes. Any other exception is a fault in gplang."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+from itertools import islice
 from typing import NamedTuple
 
 EXCERPT_WIDTH = 100
+_MOST_LISTED = 50
 
 
 class GplangError(Exception):
@@ -69,6 +71,12 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     if not near:
         return ""
     return f"; did you mean {spellings[near[0]].removesuffix('?')}?"
+
+
+def choices(word: str, known: Collection[str]) -> str:
+    """A suggestion, or else a list of what there is."""
+    more = " …" * (len(known) > _MOST_LISTED)
+    return suggestion(word, known) or f"; there are {', '.join(islice(known, _MOST_LISTED))}{more}"
 
 
 def counted(count: int, noun: str) -> str:

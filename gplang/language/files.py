@@ -53,6 +53,12 @@ def decoded(path: Path, data: bytes) -> Source:
     return Source(str(path), text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
+def check_local(path: Path) -> None:
+    """Refuse to change a file that `find` took from a shelf."""
+    if not path.exists():
+        raise GplangError(f"{path} ships with gplang; save a copy here to change it")
+
+
 def check_free(path: Path, *, force: bool) -> None:
     """Refuse to write where that would replace a file unasked, or could not be done."""
     if path.exists() and not force:

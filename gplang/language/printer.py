@@ -17,6 +17,10 @@ def show(program: Program, width: int = WIDTH) -> str:
     return lay_out([*forms, unwind(_form(program.body))], width)
 
 
+def one_line(program: Program) -> str:
+    return " ".join(show(program).split())
+
+
 def show_header(header: Header) -> str:
     return lay_out([_header(header)])
 

@@ -1,6 +1,6 @@
 """Which names a program may use, and how a spelling finds one."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from gplang.language.errors import SourceError, suggestion
 from gplang.language.forms import Form, Shape
@@ -24,6 +24,12 @@ SPECIAL_FORMS = {
 """Each special form's usage and help."""
 
 
+def spellings(name: str, names: Collection[str]) -> list[str]:
+    """Those of the names that this one could mean. Letter case counts only where it has to."""
+    fold = str if name in names else str.casefold
+    return [each for each in names if fold(each) == fold(name)]
+
+
 class Scope:
     """Names with their meanings. A special form has none; `-` has two."""
 
@@ -42,8 +48,8 @@ class Scope:
         return scope
 
     def __iter__(self) -> Iterator[str]:
-        for spellings in self._meanings.values():
-            yield from spellings
+        for meanings in self._meanings.values():
+            yield from meanings
         yield from self._outer or ()
 
     def __contains__(self, name: str) -> bool:
@@ -59,19 +65,18 @@ class Scope:
 
     def look_up(self, name: Form) -> list[Symbol]:
         """What a name means. Its form takes the spelling that it was declared with."""
-        spellings = self._spellings(name.text)
-        if name.text not in spellings:
-            if not spellings:
-                cause = f"unknown name {name.text}{suggestion(name.text, self)}"
-                raise SourceError(name.span, cause)
-            if len(spellings) > 1:
-                raise SourceError(name.span, f"{name.text} could be {' or '.join(spellings)}")
-            (name.text,) = spellings
-        return spellings[name.text]
+        meanings = self._spellings(name.text)
+        found = spellings(name.text, meanings)
+        if not found:
+            raise SourceError(name.span, f"unknown name {name.text}{suggestion(name.text, self)}")
+        if len(found) > 1:
+            raise SourceError(name.span, f"{name.text} could be {' or '.join(found)}")
+        (name.text,) = found
+        return meanings[name.text]
 
     def _add(self, symbol: Symbol) -> None:
-        spellings = self._meanings.setdefault(symbol.name.casefold(), {})
-        spellings.setdefault(symbol.name, []).append(symbol)
+        meanings = self._meanings.setdefault(symbol.name.casefold(), {})
+        meanings.setdefault(symbol.name, []).append(symbol)
 
     def _spellings(self, name: str) -> dict[str, list[Symbol]]:
         outer = self._outer._spellings(name) if self._outer else {}

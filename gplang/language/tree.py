@@ -162,8 +162,12 @@ class Program:
             yield from tree.walk()
 
     @property
+    def nodes(self) -> list[Node]:
+        return [node for node, _ in self.walk()]
+
+    @property
     def size(self) -> int:
-        return sum(1 for _ in self.walk())
+        return len(self.nodes)
 
     @property
     def depth(self) -> int:

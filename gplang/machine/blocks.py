@@ -100,5 +100,4 @@ def _copy(lane: int, source: Floats, target: Floats) -> None:
 
 
 def _judge(lane: int, scores: Scores, program: int, first: int, block: Any, ending: Ending) -> None:
-    # An index that could be negative would keep the stores from being vectorised.
-    judge(scores, program, max(0, first) + lane, in_lane(block, lane), ending)
+    judge(scores, program, first + lane, in_lane(block, lane), ending)

@@ -6,14 +6,25 @@ from gplang.language.primitives import Primitive
 from gplang.language.types import ANY_VECTOR, BOOL, COMMAND, Type
 
 _ANY_LENGTH = "at.operand"
+_FEW = 6
+"""A world with no more primitives than this tests for each in turn, before any table of jumps.
+
+A processor learns a new program's tests far sooner than its jumps, which saves the ant a quarter of
+its time. For the maze's twenty primitives the tests cost more than they save.
+"""
 
 
 def apply(primitives: Mapping[int, Primitive], lengths: Sequence[int]) -> Iterator[str]:
     """`primitives` are by op. Those for any vector get a branch for each of the world's lengths."""
     yield "def apply(agent, at, memory):"
     yield "    op = at.op"
-    for op, primitive in primitives.items():
-        variants = list(_variants(op, primitive, lengths))
+    own = [op for op, primitive in primitives.items() if primitive.takes_agent]
+    firsts = sorted(own, key=lambda op: primitives[op].result != BOOL) if len(own) <= _FEW else []
+    for op in dict.fromkeys([*firsts, *primitives]):
+        primitive = primitives[op]
+        variants = (
+            [(f"opaque(op) == {op}", "")] if op in firsts else _variants(op, primitive, lengths)
+        )
         for test, length in variants + [(f"op == {op}", _ANY_LENGTH)] * primitive.is_generic:
             yield f"    if {test}:"
             yield from _indented(_branch(primitive, _call(op, primitive, length)), 2)
@@ -49,11 +60,11 @@ def describe(traits: int, measures: int, has_curve: bool) -> Iterator[str]:
     yield "    return"
 
 
-def _variants(op: int, primitive: Primitive, lengths: Sequence[int]) -> Iterable[tuple[str, str]]:
+def _variants(op: int, primitive: Primitive, lengths: Sequence[int]) -> list[tuple[str, str]]:
     """The test for each, and the length of its vectors."""
     if not primitive.is_generic:
         return [(f"op == {op}", "")]
-    return ((f"op == {op} and at.operand == {length}", str(length)) for length in lengths)
+    return [(f"op == {op} and at.operand == {length}", str(length)) for length in lengths]
 
 
 def _branch(primitive: Primitive, call: str) -> list[str]:

@@ -1,16 +1,59 @@
-"""Getting a world's cases, from files or from seeds."""
+"""A world's cases, from files or from seeds."""
 
-from collections.abc import Iterator, Sequence
+import copy
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from gplang.language.errors import GplangError
+from gplang.language.errors import GplangError, suggestion
 from gplang.language.files import find
-from gplang.machine.agent import Case, Cases
+from gplang.machine import packing
+from gplang.machine.agent import Agent, Case
 from gplang.machine.randomness import derive
 from gplang.machine.world import Options, World
 
 _NOT_CASES = {"readme", "license", "licence", "copying", "thumbs", "desktop"}
+
+
+class Cases:
+    """A set of cases, ready to be scored."""
+
+    def __init__(self, cases: Iterable[Case]) -> None:
+        self.all = tuple(cases)
+        if self.all and not isinstance(getattr(self.all[0], "agent", None), Agent):
+            raise GplangError("a generator must return the agent, and a reader a list of Case")
+
+    def __len__(self) -> int:
+        return len(self.all)
+
+    def index(self, name: str) -> int:
+        """Of the case with this name, or else this number, counting from 1."""
+        names = [case.name for case in self.all]
+        if name in names:
+            return names.index(name)
+        if name.isdecimal() and len(name) < 10 and 1 <= int(name) <= len(names):
+            return int(name) - 1
+        hint = suggestion(name, names) or f"; give a name, or a number up to {len(names)}"
+        raise GplangError(f"there is no case {name}{hint}")
+
+    def shortened(self, share: float) -> "Cases":
+        """The same cases with this share of their steps."""
+        if share == 1:
+            return self
+        twins = [Case(name, copy.copy(agent)) for name, agent in self.all]
+        for _, agent in twins:
+            agent.limit = math.ceil(agent.limit * share)
+        return Cases(twins)
+
+    @cached_property
+    def packed(self) -> packing.Packed:
+        return packing.one_by_one(self.all)
+
+    @cached_property
+    def in_blocks(self) -> packing.Packed | None:
+        return packing.in_blocks(self.all)
 
 
 def cases_for(world: World[Any], options: Options, paths: Sequence[Path]) -> Cases:

@@ -46,11 +46,9 @@ class Codec:
         self.switch, self.definitions = switch, tuple(definitions)
         self.symbols = list(dict.fromkeys(symbols))
         self.numbers = {symbol: number for number, symbol in enumerate(self.symbols)}
-        types = [COMMAND, switch.vocabulary.result]
-        types += [type_ for s in self.symbols for type_ in (s.result, *s.parameters)]
-        self.types: list[Type] = list(dict.fromkeys(types))
         results = *(d.symbol.result for d in definitions), switch.vocabulary.result
-        self.types += [type_ for type_ in dict.fromkeys(results) if type_ not in self.types]
+        used = (type_ for s in self.symbols for type_ in (s.result, *s.parameters))
+        self.types: list[Type] = list(dict.fromkeys([COMMAND, results[-1], *used, *results]))
         self.root_types = [self.types.index(type_) for type_ in results]
         self.has_numbers = any(symbol.kind is Kind.LITERAL for symbol in self.symbols)
 
@@ -66,7 +64,7 @@ class Codec:
     @classmethod
     def of(cls, switch: Switch, program: Program) -> "Codec":
         """A codec for one program."""
-        return cls(switch, program.definitions, (node.symbol for node, _ in program.walk()))
+        return cls(switch, program.definitions, (node.symbol for node in program.nodes))
 
     def encode(self, program: Program) -> Genome:
         walked = list(program.walk())
@@ -99,15 +97,9 @@ class Codec:
         result, parameters = symbol.result, symbol.parameters
         room = sum(parameter.width for parameter in parameters)
         type_ = self.types.index(result)
-        head = (
-            symbol.kind,
-            result == BOOL,
-            bool(symbol.primitive and symbol.primitive.pure),
-            op,
-            type_,
-            result.width,
-        )
-        return *head, operand, len(parameters), room, symbol.value
+        flags = result == BOOL, bool(symbol.primitive and symbol.primitive.pure)
+        sizes = len(parameters), room
+        return symbol.kind, *flags, op, type_, result.width, operand, *sizes, symbol.value
 
 
 def assemble(

@@ -1,35 +1,15 @@
-"""Compiling plain functions with Numba, and caching them on disk. Its options stand only here."""
+"""Plain functions that run compiled. Numba is not imported until one is called."""
 
-import hashlib
-import logging
-import sys
 import threading
 import time
 from collections.abc import Callable
-from pathlib import Path
-from types import CodeType, FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
 
-import numpy as np
-
-from gplang.machine.agent import Layout
-from gplang.machine.faults import uncompilable
-from gplang.machine.linking import Bindings, Linker
+from gplang.machine.linking import Bindings
+from gplang.machine.packing import Layout
 
 P = ParamSpec("P")
 R = TypeVar("R")
-
-log = logging.getLogger(__name__)
-
-# Counting references to arrays costs over ten times the work of an instruction. `_nrt` turns it
-# off, at the price of allocating nothing. It is not public, so a test reads the generated code.
-_EVERYWHERE = {"_nrt": False, "no_cfunc_wrapper": True}
-_HELPER = {**_EVERYWHERE, "forceinline": True, "no_cpython_wrapper": True}
-_ENTRY = {**_EVERYWHERE, "nogil": True}
-_TRUSTED = {"error_model": "numpy"}
-_CHECKED = {"error_model": "python", "boundscheck": True}
-
-_NOTICE = "Compiling to machine code. This takes some seconds, once."
 
 _lock = threading.RLock()
 _seconds_loading = 0.0
@@ -61,8 +41,7 @@ class Kernel(Generic[P, R]):
         """With `check_world`, code from outside the machine checks its indices and divisors."""
         self.plain_function = function
         self._bindings, self._layout = bindings or {}, layout
-        self._check_world, self._cache = check_world, cache
-        self._helpers: dict[str, CodeType] = {}
+        self._choices = {"check_world": check_world, "cache": cache}
         self.dispatcher: Any = None
 
     def __call__(self, *arguments: P.args, **keywords: P.kwargs) -> R:
@@ -76,53 +55,12 @@ class Kernel(Generic[P, R]):
             if self.dispatcher is not None:
                 return
             started = time.perf_counter()
-            from gplang.machine import native
+            from gplang.machine.native.building import build
 
-            dispatcher = self._link()
-            with native.on_first_compile(lambda: log.info(_NOTICE)):
-                try:
-                    dispatcher.compile(native.types_of(arguments))
-                except Exception as error:  # Numba's failures have no common class
-                    raise uncompilable(error, self._helpers) or error from None
-            self.dispatcher = dispatcher
+            self.dispatcher = build(
+                self.plain_function, arguments, self._bindings, self._layout, **self._choices
+            )
             discount(time.perf_counter() - started)
-
-    def _link(self) -> Any:
-        import numba
-
-        from gplang.machine import caching, native, native_lanes
-
-        bindings = {**native.twins(self._layout), **native_lanes.TWINS, **self._bindings}
-        survey = Linker(bindings, lambda function: function)
-        survey.link(self.plain_function)
-        tools = [
-            Path(file).read_bytes() for file in (__file__, native.__file__, native_lanes.__file__)
-        ]
-        key = (
-            survey.digest,
-            self._layout,
-            self._check_world,
-            numba.config.BOUNDSCHECK,
-            tools,
-            sys.version,
-        )
-        digest = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
-
-        def finish(function: FunctionType) -> Any:
-            # The cache, and the symbols in compiled code, go by this name.
-            function.__qualname__ += f"_{digest}"
-            function.__globals__["int"] = np.int64  # Numba's own int() leaves a uint8 a uint8
-            ours = function.__module__.startswith(("gplang.machine.", "gplang.language."))
-            safety = _CHECKED if self._check_world and not ours else _TRUSTED
-            if function.__code__ is self.plain_function.__code__:
-                return numba.njit(function, **_ENTRY, **safety)
-            self._helpers[function.__qualname__] = function.__code__
-            return numba.njit(function, **_HELPER, **safety)
-
-        dispatcher = Linker(bindings, finish).link(self.plain_function)
-        if self._cache:
-            caching.cache(dispatcher)
-        return dispatcher
 
 
 def compiled(function: Callable[P, R]) -> Kernel[P, R]:

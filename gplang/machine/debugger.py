@@ -45,7 +45,7 @@ class Debugger:
     """
 
     def __init__(self, switch: Switch, program: Program, case: Case) -> None:
-        self.episode, self.nodes = Episode(switch, program, case), [n for n, _ in program.walk()]
+        self.episode, self.nodes = Episode(switch, program, case), program.nodes
         self.moves = 0
         self.halted = False
         """Set it, as from a signal handler, to end a long move between two nodes."""

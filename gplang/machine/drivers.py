@@ -51,7 +51,7 @@ class Step(NamedTuple):
 def trace(switch: Switch, program: Program, case: Case) -> Iterator[Step]:
     """Each step of a case, in a world that has phases."""
     episode, drivers = Episode(switch, program, case), Drivers({}, {})
-    nodes, agent, phase = [n for n, _ in program.walk()], episode.agent, switch.world.hooks["phase"]
+    nodes, agent, phase = program.nodes, episode.agent, switch.world.hooks["phase"]
     while not episode.ended:
         steps, before = agent.steps, phase(agent)
         drivers.note(episode, episode.upcoming(), nodes)

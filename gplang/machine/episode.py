@@ -12,7 +12,7 @@ from gplang.machine import interpreter
 from gplang.machine.agent import Agent, Case, fresh
 from gplang.machine.codec import Codec, Rules
 from gplang.machine.genome import Floats, Genome
-from gplang.machine.instructions import Code, Ending, Op, new_code, roomier
+from gplang.machine.instructions import Code, Ending, new_code, roomier
 from gplang.machine.lowering import Unit, begin, lower
 from gplang.machine.scene import Pose, Scene
 from gplang.machine.switch import Switch
@@ -60,7 +60,7 @@ class Episode:
     def upcoming(self) -> Any:
         """The instruction that runs next."""
         pc = int(self.unit.code.registers[0].pc)
-        while self.unit.code.instructions[pc].op == Op.PENDING and not lower(self.unit, pc):
+        while not lower(self.unit, pc, False):
             self._make_room()
         return self.unit.code.instructions[pc]
 
@@ -118,7 +118,7 @@ class Errand(Episode):
     def ask(self, agent: Agent, variables: Mapping[str, Value]) -> Value:
         """The body's value, which leaves the agent as it was, even if its case has ended."""
         pure = all(
-            n.symbol.primitive is None or n.symbol.primitive.pure for n, _ in self.program.walk()
+            n.symbol.primitive is None or n.symbol.primitive.pure for n in self.program.nodes
         )
         stand_in = copy.copy(agent) if pure else fresh(agent)
         stand_in.done, stand_in.limit = False, max(agent.limit, agent.steps + 1)

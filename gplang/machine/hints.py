@@ -1,13 +1,13 @@
-"""Hints to the compiler and the processor. They change no result; native.py gives them effect."""
+"""Hints to the compiler and the processor. They change no result; native/ gives them effect."""
 
 from typing import Any
 
 from numpy.typing import NDArray
 
 
-def rarely(condition: bool) -> bool:
-    """The condition, which is seldom true, so the other path should get the registers."""
-    return condition
+def opaque(number: int) -> int:
+    """The number, of which the compiler knows nothing, so it cannot merge tests of it."""
+    return number
 
 
 def prefetch(array: NDArray[Any], index: int) -> None:

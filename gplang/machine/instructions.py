@@ -90,7 +90,7 @@ class Code(NamedTuple):
 
 
 def window(memory: Floats, start: int, length: int) -> Floats:
-    """A vector in memory. Compiled, a literal length is part of its type; see native.py."""
+    """A vector in memory. Compiled, a literal length is part of its type; see native/."""
     return memory[start : start + length]
 
 

@@ -4,7 +4,6 @@ import math
 
 from gplang.language.limits import IDLE_TURNS, NODES
 from gplang.machine.agent import Agent
-from gplang.machine.hints import rarely
 from gplang.machine.instructions import Code, Ending, Op, Outcome
 from gplang.machine.lowering import Unit, lower
 from gplang.machine.sockets import apply, situation
@@ -20,7 +19,7 @@ def rewind(code: Code) -> None:
 
 
 def advance(
-    unit: Unit, agent: Agent, fuel: int, until: int, skip_cycles: bool
+    unit: Unit, agent: Agent, fuel: int, until: int, short_cuts: bool
 ) -> tuple[Ending, int]:
     """Run until the case ends, step `until` is taken, or `fuel` instructions have run.
 
@@ -37,10 +36,6 @@ def advance(
     ending = Ending.PAUSED
     while fuel > 0:
         at = instructions[pc]
-        if rarely(at.op == Op.PENDING) and not lower(unit, int(pc)):
-            oversized = registers.instructions > _MOST_INSTRUCTIONS
-            ending = Ending.OVERSIZED if oversized else Ending.CRAMPED
-            break
         fuel -= 1
         outcome = apply(agent, at, memory)
         if outcome == Outcome.ACTED:
@@ -58,7 +53,7 @@ def advance(
             if registers.idle >= IDLE_TURNS:
                 ending = Ending.STALLED
                 break
-            if skip_cycles and at.op == Op.PASS:
+            if short_cuts and at.op == Op.PASS:
                 here, passes = situation(agent), passes + 1
                 if here == mark and mark_idle >= 0 and _variables_are_as_marked(unit.code):
                     _skip_cycles(unit.code, agent, until, mark_steps, mark_idle)
@@ -75,6 +70,12 @@ def advance(
         elif at.op == Op.COUNT_DOWN:
             pc = yes[pc] if memory[at.args] >= 1 else no[pc]
             memory[at.args] -= 1
+        elif at.op == Op.PENDING:
+            fuel += 1
+            if not lower(unit, int(pc), short_cuts):
+                oversized = registers.instructions > _MOST_INSTRUCTIONS
+                ending = Ending.OVERSIZED if oversized else Ending.CRAMPED
+                break
         elif at.op == Op.JUMP:
             pc = yes[pc]
         else:

@@ -22,7 +22,7 @@ class Places(NamedTuple):
 def each_lane(
     function: Callable[..., None], count: int, arguments: tuple[Any, ...], at_once: int
 ) -> None:
-    """Call `function(lane, *arguments)` for so many lanes; see native_lanes.py.
+    """Call `function(lane, *arguments)` for so many lanes; see native/lanes.py.
 
     Each turn of the loop fills `at_once` of the processor's vectors. With a single turn, the loop
     leaves no jumps to confuse the prediction of the next move; but its code is that much longer.

@@ -15,6 +15,8 @@ from gplang.machine.instructions import PARTIAL, Code, Op
 
 _PER_NODE = 4
 """The most instructions that opening a node makes for itself, or for each of its children."""
+_KNOWABLE = 32
+"""A pending instruction has a bit for each of so many symbols; see `_open_choice`."""
 
 
 class Unit(NamedTuple):
@@ -46,12 +48,12 @@ def begin(unit: Unit) -> bool:
         width += int(symbol_in(unit, root).width) if tree < rules.variables else 0
         root = after(nodes, root)
     body = int(code.roots[rules.trees - 1])
-    registers.instructions, registers.slots, registers.variable_slots = 1, 2 * width + 2, width
-    if not _has_room(unit, rules.variables + 1, int(symbol_in(unit, body).width)):
+    registers.instructions, registers.slots, registers.variable_slots = 0, 2 * width + 2, width
+    if not _has_room(unit, rules.variables + 2, int(symbol_in(unit, body).width)):
         return False
     code.memory[2 * width], code.memory[2 * width + 1] = 0.0, 1.0
 
-    pc = slot = 0
+    pc, slot = _instruction(unit), 0
     for tree in range(rules.variables):
         root = int(code.roots[tree])
         pc = _evaluate(unit, _Task(pc, root, 0, slot, 0, 0))
@@ -67,7 +69,7 @@ def begin(unit: Unit) -> bool:
     return True
 
 
-def lower(unit: Unit, pc: int) -> bool:
+def lower(unit: Unit, pc: int, short_cuts: bool) -> bool:
     """Turn a pending instruction into one that can run, unless that needs more room."""
     at = unit.code.instructions[pc]
     while at.op == Op.PENDING:
@@ -77,29 +79,22 @@ def lower(unit: Unit, pc: int) -> bool:
         if not _has_room(unit, size, int(symbol_in(unit, task.node).room)):
             return False
         unit.genome.nodes[task.node] |= RAN
-        _open(unit, task)
+        _open(unit, task, short_cuts)
     return True
 
 
-def _open(unit: Unit, task: _Task) -> None:
-    pc, node, frame, out, yes, no = task
-    nodes, symbol = unit.genome.nodes, symbol_in(unit, node)
-    kind, first = symbol.kind, node + 1
+def _open(unit: Unit, task: _Task, short_cuts: bool) -> None:
+    pc, node, frame, _, yes, no = task
+    symbol = symbol_in(unit, node)
+    kind = symbol.kind
     if kind == Kind.PRIMITIVE:
         _open_primitive(unit, task)
     elif kind == Kind.IF:
-        second = after(nodes, first)
-        third = after(nodes, second)
-        then, otherwise = _instruction(unit), yes
-        _pend(unit, _Task(then, second, frame, out, yes, no))
-        if third < after(nodes, node):
-            otherwise = _instruction(unit)
-            _pend(unit, _Task(otherwise, third, frame, out, yes, no))
-        _pend(unit, _Task(pc, first, frame, 0, then, otherwise))
+        _open_choice(unit, task, short_cuts)
     elif kind == Kind.BLOCK or kind == Kind.AND or kind == Kind.OR:
         _open_chain(unit, task)
     elif kind == Kind.NOT:
-        _pend(unit, _Task(pc, first, frame, 0, no, yes))
+        _pend(unit, _Task(pc, node + 1, frame, 0, no, yes))
     elif kind == Kind.WHILE or kind == Kind.REPEAT:
         _open_loop(unit, task)
     elif kind == Kind.VARIABLE:
@@ -112,6 +107,41 @@ def _open(unit: Unit, task: _Task) -> None:
         _fetch(unit, task, slot)
     else:
         _open_with_arguments(unit, task)
+
+
+def _open_choice(unit: Unit, task: _Task, short_cuts: bool) -> None:
+    """An `if`. Its branches start out knowing what a pure sensor said, and do not ask it again."""
+    pc, node, frame, out, yes, no = task
+    nodes, instructions = unit.genome.nodes, unit.code.instructions
+    second = after(nodes, node + 1)
+    third = after(nodes, second)
+    has_else, sensor = third < after(nodes, node), _sensor_bit(unit, node + 1) * short_cuts
+    truths, untruths = instructions[pc].args, instructions[pc].operand
+    if truths & sensor or (untruths & sensor and has_else):
+        nodes[node + 1] |= RAN
+        _pend(unit, _Task(pc, second if truths & sensor else third, frame, out, yes, no))
+        return
+    then, otherwise = _instruction(unit), yes
+    _pend(unit, _Task(then, second, frame, out, yes, no))
+    if sensor:
+        _know(unit, then, truths | sensor, untruths)
+    if has_else:
+        otherwise = _instruction(unit)
+        _pend(unit, _Task(otherwise, third, frame, out, yes, no))
+        if sensor:
+            _know(unit, otherwise, truths, untruths | sensor)
+    _pend(unit, _Task(pc, node + 1, frame, 0, then, otherwise))
+
+
+def _sensor_bit(unit: Unit, node: int) -> int:
+    symbol, number = symbol_in(unit, node), symbol_of(int(unit.genome.nodes[node]))
+    return 1 << number if symbol.is_pure and symbol.arity == 0 and number < _KNOWABLE else 0
+
+
+def _know(unit: Unit, pc: int, truths: int, untruths: int) -> None:
+    """A pending instruction has no other use for these fields."""
+    at = unit.code.instructions[pc]
+    at.args, at.operand = truths, untruths
 
 
 def _open_chain(unit: Unit, task: _Task) -> None:
@@ -134,6 +164,7 @@ def _open_loop(unit: Unit, task: _Task) -> None:
     test, node, frame, _, done, _ = task
     body, turn = _instruction(unit), _instruction(unit)
     if symbol_in(unit, node).kind == Kind.WHILE:
+        _know(unit, test, 0, 0)  # each turn comes back here
         _pend(unit, _Task(test, node + 1, frame, 0, body, done))
     else:
         count = _slots(unit, 1)
@@ -251,6 +282,7 @@ def symbol_in(unit: Unit, node: int) -> Any:
 
 def _instruction(unit: Unit) -> int:
     registers = unit.code.registers[0]
+    _know(unit, int(registers.instructions), 0, 0)
     registers.instructions += 1
     return int(registers.instructions) - 1
 

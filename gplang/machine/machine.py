@@ -9,12 +9,13 @@ import numpy as np
 
 from gplang.language.errors import GplangError
 from gplang.machine import blocks, scoring
-from gplang.machine.agent import Cases, Packed
+from gplang.machine.cases import Cases
 from gplang.machine.codec import Rules
 from gplang.machine.compiler import Kernel
 from gplang.machine.faults import blaming
 from gplang.machine.genome import Genomes, Ints, take
 from gplang.machine.instructions import Code, Ending, new_code, roomier
+from gplang.machine.packing import Layout, Packed
 from gplang.machine.scoring import CURSOR, DESCRIPTION, Desk, Details, Job, Scores
 from gplang.machine.switch import Switch
 from gplang.machine.threads import Crew, counter, private
@@ -42,11 +43,11 @@ class Machine:
         crew: Crew | None = None,
         *,
         compiled: bool = True,
-        skip_cycles: bool = True,
+        short_cuts: bool = True,
         in_blocks: bool = True,
     ) -> None:
-        self.switch, self.crew = switch, crew or Crew()
-        self._compiled, self._skip_cycles = compiled and switch.world.compiled, skip_cycles
+        self.switch, self.crew = switch, crew or Crew(1)
+        self._compiled, self._short_cuts = compiled and switch.world.compiled, short_cuts
         if not switch.world.compiled:
             log.info(f"The {switch.world.name} world runs uncompiled, which is far slower.")
         self._in_blocks = in_blocks and self._compiled and switch.world.lockstep
@@ -84,7 +85,7 @@ class Machine:
         def job_on(starts: Any) -> Job:
             pieces = self._threads * _PIECES_PER_THREAD if self._threads > 1 else 1
             stretches, claimed = min(len(starts), -(-pieces // max(1, len(todo)))), counter()
-            return Job(genomes, rules, todo, stretches, starts, scores, self._skip_cycles, claimed)
+            return Job(genomes, rules, todo, stretches, starts, scores, self._short_cuts, claimed)
 
         if packed := self._in_blocks and cases.in_blocks:
             left_over = np.zeros(len(genomes.sizes), bool)
@@ -105,16 +106,18 @@ class Machine:
 
     def kernel(self, scorer: Scorer, packed: Packed) -> Scorer:
         """The scorer, linked to this world and compiled."""
-        switch, known = self.switch, _kernels.setdefault(self.switch.world, {})
-        # Only a vector's length is compiled in, so that another table needs no new code.
-        layout = tuple(
-            slot if slot.length in (0, *switch.lengths) else slot._replace(length=0)
-            for slot in packed.layout
-        )
-        if (key := (scorer, switch.source, layout)) not in known:
-            checks = switch.world.bounds_checks
-            known[key] = Kernel(scorer, switch.bindings(), layout=layout, check_world=checks)
+        key = scorer, self.switch.source, packed.layout
+        known = _kernels.setdefault(self.switch.world, {})
+        if key not in known:
+            known[key] = self._new_kernel(scorer, packed.layout)
         return known[key]
+
+    def _new_kernel(self, scorer: Scorer, layout: Layout) -> Kernel[..., int]:
+        """Only a vector's length is compiled in, so that another table finds its code cached."""
+        switch = self.switch
+        layout = tuple(s if s.length in switch.lengths else s._replace(length=0) for s in layout)
+        checks = switch.world.bounds_checks
+        return Kernel(scorer, switch.bindings(), layout=layout, check_world=checks)
 
     def _share_out(
         self,

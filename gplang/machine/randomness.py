@@ -5,6 +5,7 @@ NumPy's generators cannot be made inside compiled code, nor cheaply enough for e
 
 import hashlib
 import math
+import secrets
 from typing import TypeAlias, TypeVar
 
 import numpy as np
@@ -22,6 +23,11 @@ def derive(*keys: int | str) -> int:
     """A seed, below 2**53, that depends on every key and on nothing else."""
     digest = hashlib.blake2b(" ".join(map(str, keys)).encode(), digest_size=8).digest()
     return int.from_bytes(digest) >> 11
+
+
+def new_seed() -> int:
+    """For a user who gave none; it is short enough to type again."""
+    return secrets.randbelow(10**6)
 
 
 def stream(seed: int) -> Stream:

@@ -61,6 +61,10 @@ class Pose(NamedTuple):
     y: float
     heading: float
 
+    @classmethod
+    def in_cell(cls, column: int, row: int, heading: float = NORTH) -> "Pose":
+        return cls(column + 0.5, row + 0.5, heading)
+
 
 class Scene(NamedTuple):
     """Shapes, from the back to the front: tiles and walls on a grid, or else discs and lines."""

@@ -67,7 +67,7 @@ class Job(NamedTuple):
     stretches: int
     starts: Any
     scores: Scores
-    skip_cycles: bool
+    short_cuts: bool
     claimed: Ints
 
 
@@ -99,7 +99,7 @@ def score(job: Job, desk: Desk, fuel: int) -> int:
             rewind(desk.code)
         cursor.begun = cursor.running = True
         agent = take_up(desk.held)
-        ending, fuel = advance(unit, agent, fuel, agent.limit, job.skip_cycles)
+        ending, fuel = advance(unit, agent, fuel, agent.limit, job.short_cuts)
         if ending == Ending.PAUSED or ending == Ending.CRAMPED:
             put_down(desk.held, agent)
             return ending.value

@@ -8,6 +8,7 @@ from typing import Any, cast, get_args, get_type_hints
 from gplang.language.errors import GplangError
 from gplang.language.primitives import Primitive
 from gplang.machine import branches, lanes, sockets
+from gplang.machine.hints import opaque
 from gplang.machine.instructions import Op, Outcome, window
 from gplang.machine.linking import Bindings, Linker
 from gplang.machine.world import F, Options, World
@@ -61,7 +62,7 @@ class Switch:
         """What to plug into each of the interpreter's sockets."""
         hooks = self.world.hooks
         namespace: dict[str, Any] = {**vars(lanes), **hooks, "__name__": __name__}
-        namespace |= {"Outcome": Outcome, "window": window}
+        namespace |= {"Outcome": Outcome, "window": window, "opaque": opaque}
         namespace |= {f"op_{op}": function for function, op in self._ops.items()}
         namespace |= {f"measure_{i}": f for i, f in enumerate(self.world.measures.values())}
         name = f"<switch of {self.world.name}>"

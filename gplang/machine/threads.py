@@ -29,7 +29,7 @@ def counter() -> NDArray[np.int64]:
 
 
 def claim(total: NDArray[np.int64], count: int) -> int:
-    """Add to a counter and give its old value. Compiled, this is atomic; see native.py."""
+    """Add to a counter and give its old value. Compiled, this is atomic; see native/."""
     total[0] += count
     return int(total[0]) - count
 
@@ -37,9 +37,10 @@ def claim(total: NDArray[np.int64], count: int) -> int:
 class Crew:
     """Threads that work together, the caller's among them."""
 
-    def __init__(self, threads: int = 1) -> None:
-        self.threads = threads
-        self._pool = ThreadPoolExecutor(max(1, threads - 1), "gplang")
+    def __init__(self, threads: int | None = None) -> None:
+        """By default, one for each core."""
+        self.threads = threads or available_threads()
+        self._pool = ThreadPoolExecutor(max(1, self.threads - 1), "gplang")
 
     def run(
         self,

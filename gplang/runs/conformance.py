@@ -9,9 +9,10 @@ import numpy as np
 from gplang.evolution.breeder import Breeder
 from gplang.evolution.settings import SearchSettings
 from gplang.language.errors import GplangError
-from gplang.language.printer import show
+from gplang.language.printer import one_line
 from gplang.language.tree import Node, Program, primitive_symbol
-from gplang.machine.agent import Agent, Case, Cases, fresh
+from gplang.machine.agent import Agent, Case, fresh
+from gplang.machine.cases import Cases
 from gplang.machine.episode import Episode, Errand
 from gplang.machine.faults import at_line, blaming
 from gplang.machine.genome import genome_at
@@ -136,7 +137,7 @@ def _difference(first: Agent, second: Agent) -> str | None:
 
 
 def _broken(episode: Episode, case: Case, cause: str) -> GplangError:
-    program = " ".join(show(episode.program).split())
+    program = one_line(episode.program)
     name = episode.switch.world.name
     return GplangError(
         f"the {name} world fails its check: {cause}.\nIn {case.name}, with: {program}"

@@ -105,6 +105,11 @@ class RunFolder:
         self.seconds_saving += cost
         self._next_save = started + cost + (interval and max(interval, _WORK_PER_SAVE * cost))
 
+    def save(self) -> None:
+        """All that a run which has stopped needs, to be resumed or repeated."""
+        self.save_search()
+        self.save_settings()
+
     def save_settings(self) -> None:
         """Those of a run that the clock ended name the generation, so that they repeat it."""
         values, search = kit.portable(self.run.settings), self.run.search

@@ -5,8 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from gplang.evolution.chronicle import Curriculum
-from gplang.machine.agent import Cases
-from gplang.machine.cases import cases_for, generate_cases, read_cases
+from gplang.machine.cases import Cases, cases_for, generate_cases, read_cases
 from gplang.machine.randomness import derive
 from gplang.machine.switch import Switch
 from gplang.runs.environments import Environment

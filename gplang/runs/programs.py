@@ -61,10 +61,10 @@ def switch_on(world: World[Any], options: Layer, on: Sequence[Path] = ()) -> Swi
 
 
 def switch_of(
-    document: Document, world_name: str | None, overrides: Layer, on: Sequence[Path] = ()
+    document: Document | None, world_name: str | None, overrides: Layer, on: Sequence[Path] = ()
 ) -> Switch:
     """A program's world. The world named and the options given win over its own."""
-    header = header_layer(document)
+    header = header_layer(document) if document else {}
     named = Given(world_name, "--world") if world_name else header.get("world", DEFAULT_WORLD)
     world = world_of(named)
     overrides = {key.removeprefix("options."): given for key, given in overrides.items()}

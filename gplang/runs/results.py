@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, get_type_hints
 
 from gplang.language.errors import GplangError
 from gplang.language.tree import Node, Program, primitive_symbol
-from gplang.machine.agent import Cases
+from gplang.machine.cases import Cases
 from gplang.machine.codec import Codec
 from gplang.machine.genome import together
 from gplang.machine.instructions import Ending

@@ -14,7 +14,7 @@ from gplang.evolution.search import Search
 from gplang.evolution.simplifying import Simplified, simplify, with_numbers_tuned
 from gplang.language.checker import check
 from gplang.language.tree import Header, Program
-from gplang.machine.agent import Cases
+from gplang.machine.cases import Cases
 from gplang.machine.machine import Machine
 from gplang.machine.randomness import derive
 from gplang.machine.threads import Crew
@@ -42,7 +42,7 @@ class Run:
 
     def __init__(self, setup: Setup, threads: int = 1) -> None:
         self.settings, self.switch, self._environments = settings, switch, environments = setup
-        self.machine = Machine(switch, Crew(threads), skip_cycles=settings.short_cuts)
+        self.machine = Machine(switch, Crew(threads), short_cuts=settings.short_cuts)
         self.seeds = [read_document(path) for path in settings.seeds]
         self._seeds = [check(document, switch.vocabulary) for document in self.seeds]
         self._headers = [header_for(each.switch, generated=not each.on) for each in environments]

@@ -4,7 +4,6 @@ From the weakest: the engine's defaults, the world's settings with either its ow
 preset, the first seed program's `world` form, a settings file, and the command line.
 """
 
-import secrets
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +12,8 @@ from pydantic import Field
 
 from gplang.evolution.settings import TABLES_OF_NAMES, Operators, SearchSettings
 from gplang.language import limits
-from gplang.language.errors import Source, suggestion
+from gplang.language.errors import Source, choices
+from gplang.machine.randomness import new_seed
 from gplang.machine.switch import Switch
 from gplang.machine.world import World
 from gplang.runs.environments import Change, Environment, Paths, environments
@@ -85,17 +85,16 @@ def set_up(*layers: Layer) -> Setup:
     world = world_of(((preset or {}) | header | given).get("world", DEFAULT_WORLD))
 
     own = _settings_of(world)
-    facts = {key: each for key, each in own.items() if key.partition(".")[0] != "search"}
+    facts = {k: each for layer in own for k, each in layer.items() if k.split(".")[0] != "search"}
+    search = [within(layer, "search") for layer in own] if preset is None else [preset]
     rates = Settings.model_fields["operators"].default
     defaults = {f"operators.{name}": Given(rate, "the defaults") for name, rate in rates}
-    defaults["seed"] = Given(secrets.randbelow(10**6), "a random seed")
+    defaults["seed"] = Given(new_seed(), "a random seed")
     inherited = {f"options.{key}": each for key, each in options_for(world, header).items()}
     named = [
         {_full_key(key, world.options): each for key, each in layer.items()} for layer in layers
     ]
-    merged = _merged(
-        defaults, facts, within(own, "search") if preset is None else preset, inherited, *named
-    )
+    merged = _merged(defaults, facts, *search, inherited, *named)
     merged.pop("preset", None)
     merged["world"] = Given(world.name, "--world")
 
@@ -109,14 +108,12 @@ def set_up(*layers: Layer) -> Setup:
     return Setup(settings.model_copy(update=complete), switch, stages)
 
 
-def _settings_of(world: World[Any]) -> Layer:
+def _settings_of(world: World[Any]) -> list[Layer]:
     if isinstance(world.settings, Path):
-        return dict((shipped_toml if world.is_built_in else from_toml)(world.settings))
-    layer, source = from_toml(_ANY_WORLD), Source(f"the {world.name} world's settings", "")
+        return [dict((shipped_toml if world.is_built_in else from_toml)(world.settings))]
+    source = Source(f"the {world.name} world's settings", "")
     own = from_values({"search": dict(world.settings or {})}, source)
-    if "search.operators" in own:
-        layer = {key: each for key, each in layer.items() if not key.startswith("search.operators")}
-    return layer | own
+    return [dict(shipped_toml(_ANY_WORLD)), own]
 
 
 def _merged(*layers: Layer) -> Layer:
@@ -153,6 +150,6 @@ def _paths(layer: Layer, key: str) -> tuple[Path, ...]:
 def _preset(given: Given) -> Layer:
     names, name = sorted(path.stem for path in PRESETS.glob("*.toml")), str(given.value).casefold()
     if name not in names:
-        hint = suggestion(name, names) or f"; there are {', '.join(names)}"
+        hint = choices(name, names)
         raise given.blame(f"unknown preset {given.value}{hint}")
     return dict(shipped_toml(PRESETS / f"{name}.toml"))

@@ -56,7 +56,15 @@ Blocks = Annotated[bool, Option("--blocks", help="Walls of blocks, not thin ones
 
 
 @app.callback(invoke_without_command=True)
-def start(context: typer.Context) -> None:
+def start(
+    context: typer.Context,
+    version: Annotated[bool, Option("--version", help="Show the version and exit.")] = False,
+) -> None:
+    if version:
+        from importlib import metadata
+
+        print("gplang", metadata.version("gplang"))
+        raise typer.Exit
     if context.invoked_subcommand is None:
         repl()
 

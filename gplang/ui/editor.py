@@ -1,5 +1,6 @@
 """The maze editor."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,12 +14,16 @@ from gplang.machine.scene import Pose
 from gplang.ui.picture import Canvas
 from gplang.ui.screen import full_screen, key_help
 from gplang.ui.terminal import printable
-from gplang.worlds.mazes.draft import Draft, same_maze, shortest_path, verdict
+from gplang.worlds.mazes.draft import Draft, same_maze, verdict
 from gplang.worlds.mazes.files import MazeFile, converted
 from gplang.worlds.mazes.grid import Cell
 
-_MOVES = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
-_ALIASES = {"h": "left", "l": "right", "k": "up", "j": "down"}
+_MOVES = {
+    ("left", "h"): (-1, 0),
+    ("right", "l"): (1, 0),
+    ("up", "k"): (0, -1),
+    ("down", "j"): (0, 1),
+}
 _LEAP = 10
 _ROWS_ABOVE, _ROWS_BELOW = 1, 2
 _LONGEST_PATH_DRAWN = 20_000
@@ -85,17 +90,17 @@ class Editor:
         if not canvas.place(*point):
             self._focus = point
             canvas = Canvas(scene, point, columns, rows)
-        path = shortest_path(maze, _LONGEST_PATH_DRAWN) if self._shows_path else []
-        canvas.paint([Pose(x + 0.5, y + 0.5, 0) for x, y in path])
+        path = maze.shortest_path(_LONGEST_PATH_DRAWN) if self._shows_path else []
+        canvas.paint([Pose.in_cell(*cell) for cell in path])
         is_block = maze.blocks is not None and self.draft.is_wall(self.cursor)
         canvas.mark(*point, "▒" if is_block else None, "cursor")
         self._canvas = canvas
 
-        found, cell = verdict(maze), self.draft.cell_at(self.cursor)
+        cell = self.draft.cell_at(self.cursor)
         title = Text.assemble(
             (printable(self.path.name) + " (changed)" * self.is_changed, "heading"),
             (f" · {maze.width} by {maze.height} · ", "note"),
-            (found, "good" if found.startswith("solvable") else "bad"),
+            (verdict(maze), "bad" if maze.moves is None else "good"),
             (f" · {cell[0]},{cell[1]}" if cell else "", "note"),
         )
         message = (
@@ -134,44 +139,52 @@ class Editor:
         (x, y), (width, height) = self.cursor, self.draft.spots
         self.cursor = max(0, min(width - 1, x + right)), max(0, min(height - 1, y + down))
 
-    def _act(self, key: str) -> None:
-        draft, cell, wall = (
-            self.draft,
-            self.draft.cell_at(self.cursor),
-            self.draft.is_wall(self.cursor),
-        )
-        direction, self.message = _ALIASES.get(key, key).removeprefix("s-"), ""
-        if direction in _MOVES:
-            right, down = (
-                _LEAP * step if key.startswith("s-") else step for step in _MOVES[direction]
-            )
-            self._move(right, down)
-        elif key == " " and wall is not None:
-            draft.set_wall(self.cursor, not wall)
-        elif key == " ":
+    def _toggle_wall(self) -> None:
+        if (wall := self.draft.is_wall(self.cursor)) is None:
             self.message = "No wall can be built or removed here."
-        elif key in "sg" and not cell:
+        else:
+            self.draft.set_wall(self.cursor, not wall)
+
+    def _mark(self, edit: Callable[[Cell], None]) -> None:
+        if cell := self.draft.cell_at(self.cursor):
+            edit(cell)
+        else:
             self.message = "Move into a cell first."
-        elif key in "sg" and cell:
-            (draft.set_start if key == "s" else draft.toggle_goal)(cell)
-        elif key in ("u", "c-z") and not draft.undo():
-            self.message = "Nothing to undo."
-        elif key in ("r", "c-y") and not draft.redo():
-            self.message = "Nothing to redo."
-        elif key == "p":
-            self._shows_path = not self._shows_path
-        elif key in ("w", "c-s"):
-            self.write()
-        elif key in ("q", "c-c") and self.is_changed:
-            self._asking = True
-        elif key in ("q", "c-c"):
+
+    def _take_back(self, edit: Callable[[], bool]) -> None:
+        if not edit():
+            self.message = f"Nothing to {edit.__name__}."
+
+    def _toggle_path(self) -> None:
+        self._shows_path = not self._shows_path
+
+    def _quit(self) -> None:
+        self._asking = self.is_changed
+        if not self._asking:
             self._app.exit()
 
     def _keys(self) -> KeyBindings:
         keys, asking = KeyBindings(), Condition(lambda: self._asking)
-        moves = [*_MOVES, *_ALIASES, *(f"s-{key}" for key in _MOVES)]
-        for key in (*moves, *" sgurpwq", "c-z", "c-y", "c-s", "c-c"):
-            keys.add(key, filter=~asking)(lambda _, key=key: self._act(key))
+
+        def bind(names: Iterable[str], action: Callable[..., object], *arguments: object) -> None:
+            def handle(_: KeyPressEvent) -> None:
+                self.message = ""
+                action(*arguments)
+
+            for name in names:
+                keys.add(name, filter=~asking)(handle)
+
+        for (arrow, letter), (right, down) in _MOVES.items():
+            bind([arrow, letter], self._move, right, down)
+            bind([f"s-{arrow}"], self._move, _LEAP * right, _LEAP * down)
+        bind([" "], self._toggle_wall)
+        bind(["s"], self._mark, self.draft.set_start)
+        bind(["g"], self._mark, self.draft.toggle_goal)
+        bind(["u", "c-z"], self._take_back, self.draft.undo)
+        bind(["r", "c-y"], self._take_back, self.draft.redo)
+        bind(["p"], self._toggle_path)
+        bind(["w", "c-s"], self.write)
+        bind(["q", "c-c"], self._quit)
 
         @keys.add("y", filter=asking)
         @keys.add("n", filter=asking)

@@ -53,8 +53,7 @@ def carry_on(
             folder.save_search()
         raise
     with patience():
-        folder.save_search()
-        folder.save_settings()
+        folder.save()
     conclusion = run.conclude()
     with patience():
         folder.save_champion(conclusion)

@@ -8,7 +8,8 @@ from rich.text import Text
 from gplang.language import limits
 from gplang.language.errors import counted
 from gplang.language.tree import Program
-from gplang.machine.agent import Case, Cases
+from gplang.machine.agent import Case
+from gplang.machine.cases import Cases
 from gplang.machine.episode import Episode
 from gplang.machine.instructions import Ending
 from gplang.machine.machine import Machine
@@ -16,7 +17,7 @@ from gplang.machine.switch import Switch
 from gplang.runs.results import CaseResult, Result, yardstick_curves
 from gplang.ui.curves import chart
 from gplang.ui.picture import fits, picture
-from gplang.ui.terminal import out, printable, say
+from gplang.ui.terminal import out, plain_table, printable, say
 
 _MOST_NODES_DRAWN, _MOST_INSTRUCTIONS_DRAWN = 5_000, 25_000
 """Paths are traced uncompiled, and a picture is not worth waiting for."""
@@ -66,7 +67,7 @@ def show_curves(machine: Machine, result: Result, cases: Cases, name: str) -> No
 
 def _case_table(result: Result) -> Table:
     cases = result.cases
-    table = Table(box=None, pad_edge=False, header_style="heading")
+    table = plain_table()
     table.add_column("case", overflow="fold")
     table.add_column("outcome")
     for column in ("steps", "error", *cases[0].measures):

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from gplang.language.checker import check
 from gplang.language.errors import Source
-from gplang.language.printer import reformat, show, show_number
+from gplang.language.printer import one_line, reformat, show_number
 from gplang.language.reader import Document, read
 from gplang.language.tree import Kind, Node, Program
 from gplang.machine.agent import Agent, Case
@@ -40,8 +40,8 @@ def _brief(value: Value) -> str:
     return f"{value:.3g}" if value % 1 and abs(value) < 100 else show_value(value)
 
 
-def one_line(node: Node, width: int = 60) -> str:
-    text = " ".join(show(Program(node)).split())
+def excerpt(node: Node, width: int = 60) -> str:
+    text = one_line(Program(node))
     return text if len(text) <= width else f"{text[: width - 1]}…"
 
 
@@ -140,7 +140,7 @@ class Stage:
 def _label(node: Node) -> str:
     if node.symbol.kind is Kind.REPEAT:
         return "repeat"
-    return one_line(node, 34)
+    return excerpt(node, 34)
 
 
 def _flowed(readings: Mapping[str, str], columns: int) -> list[Text]:

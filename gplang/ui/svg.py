@@ -1,9 +1,8 @@
 """A scene and a path as SVG, still or moving. It needs no script to move."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup, escape
@@ -11,8 +10,8 @@ from numpy.typing import NDArray
 
 from gplang.language.errors import GplangError
 from gplang.language.files import check_free
-from gplang.machine.episode import Episode
-from gplang.machine.scene import Discs, Ink, Lines, Pose, Scene, Tiles
+from gplang.machine.scene import Discs, Ink, Lines, Tiles
+from gplang.ui.film import Film, outline_of
 from gplang.ui.terminal import printable
 from gplang.worlds.mazes.grid import edges
 
@@ -25,52 +24,12 @@ _COLOURS = {
 }
 _PAPER, _PATH, _AGENT = "#f8fafc", "#f59e0b", "#a21caf"
 _PIXELS, _MARGIN = 560, 0.2
-_STEPS_A_SECOND, _LONGEST_SECONDS, _REST = 20, 60, 0.05
-"""An animation rests on its last frame for this share of its time."""
-
-
-class Film(NamedTuple):
-    """A case, step by step."""
-
-    scene: Scene
-    """At the start."""
-    poses: list[Pose]
-    flips: dict[tuple[int, int, int], list[int]]
-    """By shape, row and column, the steps at which a tile came or went."""
-    outlines: dict[int, dict[int, str]]
-    """By shape and step, each new outline of discs or lines."""
-
-    @property
-    def seconds(self) -> float:
-        return min(_LONGEST_SECONDS, max(2, len(self.poses) / _STEPS_A_SECOND))
-
-    @property
-    def frames(self) -> int:
-        return round(len(self.poses) * (1 + _REST)) + 1
 
 
 def check_svg(path: Path, *, force: bool) -> None:
     if path.suffix.lower() != ".svg":
         raise GplangError(f"{path}: pictures are SVG, so give it the ending .svg")
     check_free(path, force=force)
-
-
-def film(episode: Episode, most_steps: int | None = None) -> Film:
-    """Run an episode, and note all that changes."""
-    result = Film(episode.copy().scene(), [], {}, {})
-    masks = {i: s.mask.copy() for i, s in enumerate(result.scene.shapes) if isinstance(s, Tiles)}
-    for step, pose in enumerate(islice(episode.poses(), most_steps and most_steps + 1)):
-        result.poses.append(pose)
-        for index, shape in enumerate(episode.scene().shapes):
-            if isinstance(shape, Tiles) and not np.array_equal(shape.mask, masks[index]):
-                for row, column in np.argwhere(shape.mask != masks[index]).tolist():
-                    result.flips.setdefault((index, row, column), []).append(step)
-                masks[index] = shape.mask.copy()
-            elif isinstance(shape, Discs | Lines):
-                outlines, outline = result.outlines.setdefault(index, {}), _outline(shape)
-                if outline != next(reversed(outlines.values()), None):
-                    outlines[step] = outline
-    return result
 
 
 def svg(film: Film, title: str, *, moving: bool) -> Markup:
@@ -94,7 +53,7 @@ def _shapes(film: Film, moving: bool) -> Iterator[str]:
     shapes = sorted(enumerate(film.scene.shapes), key=lambda each: not isinstance(each[1], Tiles))
     for index, shape in shapes:
         if isinstance(shape, Discs | Lines):
-            outlines = film.outlines.get(index) or {0: _outline(shape)}
+            outlines = film.outlines.get(index) or {0: outline_of(shape)}
             steps, paths = list(outlines), list(outlines.values())
             pen = f'stroke-width="{film.scene.unit * 0.14:.3g}" stroke-linecap="round" stroke'
             paint = f'{"fill" if isinstance(shape, Discs) else pen}="{_COLOURS[shape.ink]}"'
@@ -118,16 +77,6 @@ def _shapes(film: Film, moving: bool) -> Iterator[str]:
                 change = _animate(film, "opacity", [0, *steps], shown) if moving else ""
                 yield _tiles(shape.ink, [(y, x, 1)], f' opacity="{shown[-1]}"', change)
         yield _tiles(shape.ink, _runs(steady))
-
-
-def _outline(shape: Discs | Lines) -> str:
-    if isinstance(shape, Lines):
-        parts = ["M{:.4g} {:.4g}L{:.4g} {:.4g}".format(*ends.ravel()) for ends in shape.ends]
-    else:
-        r = shape.radius
-        circle = "".join(f"a{r:.4g} {r:.4g} 0 1 0 {side * r:.4g} 0" for side in (2, -2))
-        parts = [f"M{x - r:.4g} {y:.4g}{circle}" for x, y in shape.centres]
-    return "".join(parts) or "M-9 -9"
 
 
 def _tiles(ink: Ink, runs: Sequence[Sequence[int]], attributes: str = "", inner: str = "") -> str:

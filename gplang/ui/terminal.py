@@ -8,6 +8,7 @@ import sys
 from typing import Any
 
 from rich.console import Console
+from rich.table import Table
 from rich.text import Text
 from rich.theme import Theme
 
@@ -58,6 +59,10 @@ def printable(text: object) -> str:
 def say(text: str | Text = "", style: str | None = None) -> None:
     """Print without wrapping, so that a path or a line of code can be copied."""
     out.print(printable(text) if isinstance(text, str) else text, style=style, soft_wrap=True)
+
+
+def plain_table(*columns: str, expand: bool = False) -> Table:
+    return Table(*columns, box=None, pad_edge=False, header_style="heading", expand=expand)
 
 
 def complain(error: BaseException) -> None:

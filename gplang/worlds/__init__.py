@@ -4,7 +4,7 @@ from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any
 
-from gplang.language.errors import GplangError, suggestion
+from gplang.language.errors import GplangError, choices
 from gplang.language.files import find
 from gplang.machine.faults import blaming
 from gplang.machine.world import World
@@ -41,7 +41,7 @@ def load_world(name: str) -> World[Any]:
                     f"the entry point {entry.value} is not a World named {entry.name}"
                 )
             return world
-    hint = suggestion(name, names()) or f"; there are {', '.join(names())}"
+    hint = choices(name, names())
     raise GplangError(
         f"unknown world {name}{hint}\nIf it is your own, give its file as --world FILE.py"
     )

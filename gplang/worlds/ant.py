@@ -134,4 +134,4 @@ def scene(agent: Ant) -> Scene:
 
 @ant.pose
 def pose(agent: Ant) -> Pose:
-    return Pose(agent.cell % agent.width + 0.5, agent.cell // agent.width + 0.5, agent.heading)
+    return Pose.in_cell(agent.cell % agent.width, agent.cell // agent.width, agent.heading)

@@ -9,8 +9,9 @@ import numpy as np
 from pydantic import Field, field_validator
 
 from gplang.language import limits
-from gplang.language.errors import GplangError, suggestion
+from gplang.language.errors import GplangError, choices
 from gplang.language.primitives import Operand, Vector
+from gplang.language.scope import spellings
 from gplang.machine import world
 from gplang.machine.agent import Agent, Case
 from gplang.worlds.tables import Table
@@ -105,16 +106,13 @@ def read(options: Options, path: Path) -> Iterator[Case]:
 
 
 def _index(table: Table, name: str) -> int:
-    """A name ignores letter case, unless that is ambiguous."""
-    fold = str if name in table.names else str.casefold
-    found = [i for i, each in enumerate(table.names) if each and fold(each) == fold(name)]
+    names = list(filter(None, table.names))
+    found = spellings(name, names)
     if len(found) > 1:
         raise GplangError(f"{table.path}: more than one column is named {name}; rename one")
     if not found:
-        names = ", ".join(filter(None, table.names[:20]))
-        hint = suggestion(name, table.names) or f"; there are {names}"
-        raise GplangError(f"{table.path}: there is no column {name}{hint}")
-    return found[0]
+        raise GplangError(f"{table.path}: there is no column {name}{choices(name, names)}")
+    return table.names.index(found[0])
 
 
 def _names(options: Options) -> Sequence[str]:

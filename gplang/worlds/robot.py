@@ -1,32 +1,34 @@
-"""A two-wheeled robot that finds objects and drops them over the wall.
-
-Lengths are in centimetres. y runs down the picture, so a turn to the right is positive.
-"""
+"""A two-wheeled robot that finds objects and drops them over the wall."""
 
 import math
 import random
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Final
+from typing import Annotated
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
 from gplang.language import limits
 from gplang.language.errors import GplangError
 from gplang.language.primitives import Operand, Vector
 from gplang.machine import world
-from gplang.machine.agent import Agent
 from gplang.machine.scene import Discs, Ink, Lines, Pose, Scene
-
-RADIUS, AXLE = 2.75, 5.2
-REACH, JAWS = 2.0, 1.2
-"""The gripper takes an object up to so far from the body, and so far to either side."""
-SENSORS = ("left", "half-left", "front-left", "front-right", "half-right", "right")
-_ANGLES = np.radians([-85, -45, -10, 10, 45, 85])
-_AHEAD, _ASIDE = np.cos(_ANGLES), np.sin(_ANGLES)
-_NOTHING = -1
+from gplang.worlds.arena import (
+    AXLE,
+    JAWS,
+    NOTHING,
+    RADIUS,
+    REACH,
+    SENSORS,
+    Robot,
+    beam,
+    clearance,
+    gripper,
+    move_to,
+    roll_dice,
+    sense,
+    touched,
+)
 
 
 class Options(world.Options):
@@ -45,32 +47,6 @@ class Options(world.Options):
     right_power: float = Field(1, ge=0, le=1, description="The same for the right.")
     slip: float = Field(0.1, ge=0, le=1, description="The chance that a well-aimed grip fails.")
     arm_steps: int = Field(5, ge=1, le=1000, description="The steps that using the gripper takes.")
-
-
-@dataclass(kw_only=True, eq=False)
-class Robot(Agent):
-    x: float
-    y: float
-    dx: float
-    dy: float
-    """Its heading, as a vector of length 1."""
-    objects: NDArray[np.float64]
-    """The x and y of each."""
-    held: int = _NOTHING
-    pick_ups: int = 0
-    misses: int = 0
-    infrared: Vector = field(default_factory=lambda: np.zeros(len(SENSORS)))
-    luck: int
-    """The state of its own random numbers."""
-
-    arena: Final[Vector]
-    object_radius: float
-    sensor_range: float
-    noise: float
-    left_speed: float
-    right_speed: float
-    slip: float
-    arm_steps: int
 
 
 robot = world.World(
@@ -119,72 +95,6 @@ def generate(options: Options, seed: int) -> Robot:
     return agent
 
 
-def roll_dice(agent: Robot) -> float:
-    """From 0 to 1, by a linear congruential generator."""
-    agent.luck = (1664525 * agent.luck + 1013904223) & 0xFFFFFFFF
-    return agent.luck * 2.0**-32
-
-
-def beam(agent: Robot, sensor: int) -> tuple[float, float]:
-    ahead, aside = _AHEAD[sensor], _ASIDE[sensor]
-    return agent.dx * ahead - agent.dy * aside, agent.dy * ahead + agent.dx * aside
-
-
-def sense(agent: Robot) -> None:
-    """Each beam runs out from the centre. First `infrared` holds how far each gets."""
-    ends, farthest = agent.infrared, RADIUS + agent.sensor_range
-    x, y, width, height = agent.x, agent.y, agent.arena[0], agent.arena[1]
-    is_near_wall = min(x, y, width - x, height - y) < farthest
-    for sensor in range(len(SENSORS)):
-        ends[sensor] = farthest
-        if is_near_wall:
-            u, v = beam(agent, sensor)
-            across = (width - x if u > 0 else x) / max(abs(u), 1e-300)
-            ends[sensor] = min(farthest, across, (height - y if v > 0 else y) / max(abs(v), 1e-300))
-    for index in range(len(agent.objects)):
-        east, south = agent.objects[index, 0] - x, agent.objects[index, 1] - y
-        square = east * east + south * south
-        if square < (farthest + agent.object_radius) ** 2 and index != agent.held:
-            for sensor in range(len(SENSORS)):
-                u, v = beam(agent, sensor)
-                along = east * u + south * v
-                chord = agent.object_radius**2 - (square - along * along)
-                if along > 0 and chord > 0:
-                    ends[sensor] = min(ends[sensor], along - math.sqrt(abs(chord)))
-    for sensor in range(len(SENSORS)):
-        reading = (farthest - ends[sensor]) * (1 / agent.sensor_range)
-        reading += agent.noise * (2 * roll_dice(agent) - 1)
-        ends[sensor] = min(max(reading, 0.0), 1.0)
-
-
-def touched(agent: Robot, x: float, y: float, radius: float) -> int:
-    """An object on the floor that a disc there would overlap."""
-    for index in range(len(agent.objects)):
-        square = (agent.objects[index, 0] - x) ** 2 + (agent.objects[index, 1] - y) ** 2
-        if square < (radius + agent.object_radius) ** 2 and index != agent.held:
-            return index
-    return _NOTHING
-
-
-def clearance(agent: Robot, x: float, y: float) -> float:
-    """How far a point is inside the arena."""
-    return float(min(x, y, agent.arena[0] - x, agent.arena[1] - y))
-
-
-def move_to(agent: Robot, x: float, y: float) -> None:
-    """It slides along a wall or round an object, and stays where it is between two."""
-    x = min(max(x, RADIUS), agent.arena[0] - RADIUS)
-    y = min(max(y, RADIUS), agent.arena[1] - RADIUS)
-    index = touched(agent, x, y, RADIUS)
-    if index != _NOTHING:
-        east, south = x - agent.objects[index, 0], y - agent.objects[index, 1]
-        push = (RADIUS + agent.object_radius + 1e-9) / math.sqrt(east * east + south * south) - 1
-        x, y = x + push * east, y + push * south
-        if clearance(agent, x, y) < RADIUS or touched(agent, x, y, RADIUS) != _NOTHING:
-            return
-    agent.x, agent.y = x, y
-
-
 def throttle(level: float) -> float:
     return min(max(level, -1.0), 1.0) if level == level else 0.0
 
@@ -227,46 +137,40 @@ def swing_arm(agent: Robot) -> bool:
     return steps <= agent.limit
 
 
-def gripper(agent: Robot) -> tuple[float, float]:
-    """Where the middle of a held object is."""
-    distance = RADIUS + REACH + agent.object_radius
-    return agent.x + distance * agent.dx, agent.y + distance * agent.dy
-
-
 @robot.command()
 def pick_up(agent: Robot) -> None:
     """Close an empty gripper on whatever is just ahead. It may miss."""
-    if agent.held == _NOTHING and swing_arm(agent):
+    if agent.held == NOTHING and swing_arm(agent):
         holds = roll_dice(agent) >= agent.slip
         for index in range(len(agent.objects)):
             east, south = agent.objects[index, 0] - agent.x, agent.objects[index, 1] - agent.y
             ahead, aside = east * agent.dx + south * agent.dy, south * agent.dx - east * agent.dy
             if holds and abs(aside) <= JAWS and 0 < ahead <= RADIUS + REACH + agent.object_radius:
                 agent.held = index
-        agent.pick_ups += int(agent.held != _NOTHING)
-        agent.misses += int(agent.held == _NOTHING)
+        agent.pick_ups += int(agent.held != NOTHING)
+        agent.misses += int(agent.held == NOTHING)
     sense(agent)
 
 
 @robot.command()
 def release(agent: Robot) -> None:
     """Put a held object down ahead, if there is room. Beyond the wall, that ends the trial."""
-    if agent.held != _NOTHING and swing_arm(agent):
+    if agent.held != NOTHING and swing_arm(agent):
         x, y = gripper(agent)
         inside, radius = clearance(agent, x, y), agent.object_radius
         agent.done = inside < 0
-        if agent.done or (inside >= radius and touched(agent, x, y, radius) == _NOTHING):
+        if agent.done or (inside >= radius and touched(agent, x, y, radius) == NOTHING):
             agent.objects[agent.held, 0], agent.objects[agent.held, 1] = x, y
-            agent.held = _NOTHING
+            agent.held = NOTHING
     sense(agent)
 
 
 @robot.command()
 def act(agent: Robot, left: float, right: float, grip: float, drop: float) -> None:
     """Do as four neurons say, each from 0 to 1: above 0.5 pick up or release, or else drive."""
-    if agent.held == _NOTHING and grip > 0.5:
+    if agent.held == NOTHING and grip > 0.5:
         pick_up(agent)
-    elif agent.held != _NOTHING and drop > 0.5:
+    elif agent.held != NOTHING and drop > 0.5:
         release(agent)
     else:
         drive(agent, 2 * left - 1, 2 * right - 1)
@@ -281,7 +185,7 @@ def infrared(agent: Robot, sensor: Operand) -> float:
 @robot.reporter("holding?")
 def holding(agent: Robot) -> bool:
     """Whether an object breaks the light barrier in the gripper."""
-    return agent.held != _NOTHING
+    return agent.held != NOTHING
 
 
 @robot.reporter()

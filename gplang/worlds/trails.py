@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ class Trail(NamedTuple):
     """Column and row."""
 
 
+@cache
 def santa_fe() -> Trail:
     """The trail of Koza (1992)."""
     return read_trail(SHIPPED / "mazes" / "trails" / "santa-fe.txt")

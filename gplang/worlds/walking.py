@@ -17,7 +17,7 @@ from gplang.machine.scene import NORTH, Pose, Scene
 from gplang.machine.world import Options, World
 from gplang.worlds.mazes import generators, movingai
 from gplang.worlds.mazes.files import open_maze
-from gplang.worlds.mazes.grid import UNREACHED, Cell, Mask, Maze, Sides, as_blocks, stride
+from gplang.worlds.mazes.grid import Cell, Mask, Maze, Sides, as_blocks, stride
 
 
 def _as_place(text: object) -> object:
@@ -156,7 +156,7 @@ def furnish(world: World[W], enter: Callable[[Any, Maze], W]) -> None:
 
     @world.pose
     def pose(agent: W) -> Pose:
-        return Pose(agent.cell % agent.width + 0.5, agent.cell // agent.width + 0.5, agent.heading)
+        return Pose.in_cell(agent.cell % agent.width, agent.cell // agent.width, agent.heading)
 
 
 def _check_has_map(path: Path) -> None:
@@ -185,7 +185,7 @@ def _with_ends(maze: Maze, options: MazeOptions, name: str, lacking: str = "") -
         cause = "the maze has no start"
     elif not maze.goals.any():
         cause = "the maze has no goal"
-    elif maze.distances[maze.start[::-1]] == UNREACHED:
+    elif maze.moves is None:
         cause = f"no goal can be reached from the start at {maze.start[0]},{maze.start[1]}"
     else:
         return maze

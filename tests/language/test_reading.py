@@ -14,32 +14,8 @@ from tests.slate import ONCE
 
 SLATE = switch_for(ONCE, steps=10**6)
 WORDS = [
-    "(",
-    ")",
-    "[",
-    "]",
-    "#(",
-    "|",
-    '"',
-    ";",
-    ":",
-    "\n",
-    "\x00",
-    "if",
-    "var",
-    "define",
-    "set",
-    "world",
-    "repeat",
-    "progn",
-    "hop",
-    "say",
-    "x",
-    "f",
-    "1",
-    "+",
-    "p.",
-    ":a",
+    *'()[]|";:\n\x00',
+    *"#( if var define set world repeat progn hop say x f 1 + p. :a".split(),
 ]
 
 

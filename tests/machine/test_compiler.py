@@ -10,6 +10,7 @@ import pytest
 from gplang.machine import scoring
 from gplang.machine.compiler import Kernel
 from gplang.machine.machine import Machine
+from gplang.machine.native import caching
 from gplang.machine.threads import Crew
 from tests.helpers import cases_of, result_of, switch_for
 
@@ -72,6 +73,25 @@ def test_the_cache_survives_two_first_starts_at_once_and_damage():
         file.write_bytes(data)
     assert outcome(launch()) == (["20", "caught"], True)
     assert outcome(launch()) == (["20", "caught"], False)
+
+
+def test_the_cache_drops_the_entries_that_were_longest_unused():
+    outcome(launch())
+    (used,) = Path("__pycache__").iterdir()
+    others = [used.with_name(f"{n}.gplang.nbc") for n in range(caching.MOST_ENTRIES - 1)]
+    for age, file in enumerate([used, *others]):
+        file.touch()
+        os.utime(file, (age, age))
+    outcome(launch())
+    outcome(launch(HELPER.replace("10", "11")))
+    assert [file for file in (used, *others) if not file.exists()] == others[:1]
+
+
+def test_a_negative_index_counts_from_the_end_in_a_users_code():
+    def entry(numbers, index):
+        return numbers[index]
+
+    assert Kernel(entry, cache=False)(np.arange(5), -2) == 3
 
 
 def test_a_read_only_install_is_cached_elsewhere_or_not_at_all():

@@ -52,10 +52,28 @@ def test_compiled_and_uncompiled_agree_with_a_naive_walker(batch, monkeypatch):
         program = parse(scribble(seed), switch)
         expected = naive_outcome(IMPATIENT, program, cases)
         assert outcome(switch, program, cases) == expected, seed
-        assert outcome(switch, program, cases, skip_cycles=False) == expected, seed
+        assert outcome(switch, program, cases, short_cuts=False) == expected, seed
         assert outcome(switch, program, cases, compiled=False) == expected, seed
         endings.add(expected[0][2][0][1])
     assert endings == {Ending.DONE, Ending.OUT_OF_STEPS, Ending.STALLED}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(if even? (if even? hop stop) (if even? stop [hop hop]))",
+        "(if even? [(if even? hop stop) (if even? (say 1) (say 2))] hop)",
+        "(if even? hop (if even? stop)) hop",
+        "(if even? (while (if even? (< place 9) false) hop) hop)",
+        "(if even? (repeat 3 (if even? hop (say 1))) hop)",
+        "(define (twice c) c c) (if even? (twice (if even? hop (say 1))) hop)",
+    ],
+)
+def test_a_sensor_is_asked_again_whenever_its_answer_could_differ(text, monkeypatch):
+    monkeypatch.setattr(interpreter, "IDLE_TURNS", IDLE_TURNS)
+    switch = switch_for(IMPATIENT, cases=6, steps=25)
+    program, cases = parse(text, switch), cases_of(switch)
+    assert outcome(switch, program, cases) == naive_outcome(IMPATIENT, program, cases)
 
 
 def test_pausing_anywhere_changes_nothing(monkeypatch):

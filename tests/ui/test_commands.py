@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,10 @@ import pytest
 from gplang.language.files import SHIPPED
 
 BEND = "#####\n#..G#\n#.###\n#S..#\n#####\n"
+
+
+def test_the_version_is_the_installed_one(gplang):
+    assert gplang("--version").out == f"gplang {metadata.version('gplang')}\n"
 
 
 def test_run_gives_one_json_object(gplang):

@@ -7,7 +7,7 @@ import pytest
 from gplang.language.errors import GplangError
 from gplang.language.files import SHIPPED
 from gplang.machine.drivers import Step, specialisation, trace
-from gplang.worlds import robot
+from gplang.worlds import arena, robot
 from tests.helpers import cases_of, parse, result_of, switch_for
 
 ROBOT = switch_for("robot")
@@ -18,7 +18,7 @@ def placed(x=30, y=17, degrees=0, objects=((5, 5),), **options):
     agent = robot.generate(robot.Options(**{"noise": 0, "slip": 0, **options}), 1)
     agent.x, agent.y, agent.objects = x, y, np.array(objects, float)
     agent.dx, agent.dy = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    robot.sense(agent)
+    arena.sense(agent)
     return agent
 
 

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from gplang.evolution.settings import Model
 from gplang.language import limits
-from gplang.language.errors import Source, suggestion
+from gplang.language.errors import Source, choices
 from gplang.runs import kit
 from gplang.runs.experiments.trials import curves_of, measures_of
 from gplang.runs.given import Given, Layer, from_values, read_toml, validated
@@ -97,7 +97,7 @@ def read_design(path: Path, world: str | None = None) -> Design:
         ("curves", plan.curves, _common(list(map(curves_of, runs)))),
     ):
         for name in (name for name in names if name not in known):
-            hint = suggestion(name, known) or f"; there are {', '.join(known)}"
+            hint = choices(name, known)
             raise layer[key].blame(f"{name} is not a measure of every variant{hint}")
     measures = plan.measures or ["test_error" if "test_error" in common else "error", "size"]
     return Design(source, plan.model_copy(update={"measures": measures}), variants)

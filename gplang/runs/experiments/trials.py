@@ -11,7 +11,7 @@ from gplang.evolution.census import FIGURES, Census
 from gplang.evolution.chronicle import Statistics
 from gplang.language.printer import show
 from gplang.language.tree import Program
-from gplang.machine.agent import Cases
+from gplang.machine.cases import Cases
 from gplang.machine.drivers import specialisation, trace
 from gplang.machine.faults import blaming
 from gplang.runs.given import Given

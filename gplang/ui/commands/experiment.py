@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
-from rich.table import Table
 
 from gplang.language.errors import MISTAKES, counted
 from gplang.language.files import find, write_text
@@ -18,7 +17,7 @@ from gplang.runs.results import finite
 from gplang.runs.workers import Workers, workers_for
 from gplang.ui.findings import figure, sheets
 from gplang.ui.interrupts import terminable
-from gplang.ui.terminal import out, print_json, printable, remark, say
+from gplang.ui.terminal import out, plain_table, print_json, printable, remark, say
 
 
 def experiment(
@@ -83,7 +82,7 @@ def _print(findings: Findings) -> None:
     if findings.plan.question:
         say(f"\n{findings.plan.question}", "heading")
     for sheet in sheets(findings):
-        table = Table(box=None, pad_edge=False, header_style="heading")
+        table = plain_table()
         for column in sheet.columns:
             table.add_column(printable(column), overflow="fold")
         for row in sheet.rows:

@@ -1,18 +1,18 @@
 """gplang maze"""
 
-import secrets
 import sys
 from pathlib import Path
 
 from gplang.language.errors import GplangError, counted
 from gplang.language.files import check_free, find, replacing, write_text
-from gplang.machine.randomness import derive
+from gplang.machine.randomness import derive, new_seed
 from gplang.machine.scene import Pose
 from gplang.runs.given import Given, validated
+from gplang.ui.film import Film
 from gplang.ui.picture import fits, picture
-from gplang.ui.svg import Film, check_svg, svg
+from gplang.ui.svg import check_svg, svg
 from gplang.ui.terminal import err, out, say
-from gplang.worlds.mazes.draft import shortest_path, verdict
+from gplang.worlds.mazes.draft import verdict
 from gplang.worlds.mazes.files import NOTES, MazeFile, converted, format_named, open_maze
 from gplang.worlds.walking import MazeOptions, generated
 
@@ -24,7 +24,7 @@ def new(
     path: Path | None, kind: str, size: int | None, seed: int | None, *, blocks: bool, force: bool
 ) -> None:
     """The maze is the first that a world generates from the same options."""
-    seed = secrets.randbelow(10**6) if seed is None else seed
+    seed = new_seed() if seed is None else seed
     file = _generated(kind, size, seed, blocks=blocks)
     flags = f"--kind {kind} --size {file.maze.width} --seed {seed}{' --blocks' * blocks}"
     name = _BY_SUFFIX.get(path.suffix.lower(), file.format) if path else file.format
@@ -37,7 +37,7 @@ def new(
 def show(path: Path, image: Path | None, *, solution: bool, force: bool) -> None:
     file = open_maze(find(path, "mazes"))
     maze = file.with_scenario(0) if file.scenarios else file.maze
-    route = [Pose(x + 0.5, y + 0.5, 0) for x, y in shortest_path(maze)] if solution else []
+    route = [Pose.in_cell(*cell) for cell in maze.shortest_path()] if solution else []
     if image:
         check_svg(image, force=force)
         write_text(image, svg(Film(maze.scene(), route, {}, {}), path.name, moving=False))

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from gplang.language.errors import GplangError
 from gplang.language.files import write_text
-from gplang.machine.agent import Case, Cases
-from gplang.machine.cases import cases_for
+from gplang.machine.agent import Case
+from gplang.machine.cases import Cases, cases_for
 from gplang.machine.episode import Episode
 from gplang.machine.machine import Machine
-from gplang.machine.threads import Crew, available_threads
+from gplang.machine.threads import Crew
 from gplang.runs.given import from_assignments
 from gplang.runs.programs import Opened, open_document, read_document
 from gplang.runs.results import assess
@@ -45,7 +45,7 @@ def run(
         _save_pictures(opened, cases.all[0], display)
     if display.watch:
         _watch(opened, cases.all[0], display)
-    machine = Machine(switch, Crew(threads or available_threads()))
+    machine = Machine(switch, Crew(threads))
     result = assess(machine, program, cases)
     if display.as_json:
         print_json(result.as_json())
@@ -61,7 +61,8 @@ def run(
 
 
 def _save_pictures(opened: Opened, case: Case, display: Display) -> None:
-    from gplang.ui.svg import check_svg, film, svg
+    from gplang.ui.film import film
+    from gplang.ui.svg import check_svg, svg
 
     if not opened.switch.world.is_drawn:
         raise GplangError(f"the {opened.switch.world.name} world does not say how it is drawn")

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from gplang.evolution import simplifying
 from gplang.evolution.factoring import factored, factoring_label
-from gplang.language.errors import GplangError
-from gplang.language.files import write_text
+from gplang.language.files import check_local, write_text
 from gplang.language.printer import reformat, show
 from gplang.machine.cases import cases_for
 from gplang.machine.machine import Machine
-from gplang.machine.threads import Crew, available_threads
+from gplang.machine.threads import Crew
 from gplang.runs.given import from_assignments
 from gplang.runs.materials import further_cases
 from gplang.runs.programs import open_document, read_document
@@ -32,11 +31,11 @@ def simplify(
     document, program, switch = open_document(
         read_document(path), world, from_assignments(assignments), on
     )
-    if write and not path.exists():
-        raise GplangError(f"{path} ships with gplang; save a copy here to change it")
+    if write:
+        check_local(path)
     sets = [] if exact else [cases_for(switch.world, switch.options, on)]
     sets += further_cases(switch) if sets and not on else []
-    result = simplifying.simplify(Machine(switch, Crew(available_threads())), program, sets)
+    result = simplifying.simplify(Machine(switch, Crew()), program, sets)
     labels, simplest = result.labels(), result.pruned
     if factor and (simplest := factored(simplest, switch.vocabulary)).size < result.pruned.size:
         labels.append(factoring_label(result.pruned, simplest))

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from gplang.language.errors import MISTAKES, GplangError, counted
-from gplang.language.files import write_text
+from gplang.language.errors import MISTAKES, counted
+from gplang.language.files import check_local, write_text
 from gplang.language.printer import reformat
 from gplang.runs.given import from_assignments
 from gplang.runs.programs import open_document, read_document
@@ -36,8 +36,8 @@ def fmt(paths: Sequence[Path], world: str | None, on: Sequence[Path], *, write: 
         text = reformat(document)
         if not write:
             print_program(text, switch.vocabulary)
-        elif not path.exists():
-            raise GplangError(f"{path} ships with gplang; save a copy here to change it")
-        elif text != document.source.text:
+            continue
+        check_local(path)
+        if text != document.source.text:
             write_text(path, text)
             say(f"{path}: reformatted")

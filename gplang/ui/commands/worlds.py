@@ -5,8 +5,6 @@ import shlex
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from rich.table import Table
-
 from gplang.language.core import CORE
 from gplang.language.errors import GplangError
 from gplang.language.files import SHIPPED, read_source, write_text
@@ -18,7 +16,7 @@ from gplang.runs.conformance import CHECKS, THOROUGH, check_world
 from gplang.runs.given import from_assignments
 from gplang.runs.programs import switch_on
 from gplang.ui.reference import option_rows, primitive_rows
-from gplang.ui.terminal import out, printable, say
+from gplang.ui.terminal import out, plain_table, printable, say
 from gplang.worlds import NAMES, admit, load_world, names
 
 _GYM_ROW = "gym:ID", "A Gymnasium environment, such as gym:CartPole-v1."
@@ -68,7 +66,7 @@ def _describe(switch: Switch) -> None:
 
 
 def _table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    table = Table(*columns, box=None, pad_edge=False, header_style="heading")
+    table = plain_table(*columns)
     table.columns[0].style, table.columns[0].no_wrap = "code.reporter", True
     for row in rows:
         table.add_row(*map(printable, row))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from rich.table import Table
 from rich.text import Text
 
 from gplang.evolution.census import FIGURES
@@ -16,7 +15,7 @@ from gplang.ui.progress import sparkline
 from gplang.ui.repl.programs import take
 from gplang.ui.repl.registry import command, number_in, path_in
 from gplang.ui.repl.session import Held, Session
-from gplang.ui.terminal import out, printable, say
+from gplang.ui.terminal import out, plain_table, printable, say
 
 _ROWS = 15
 
@@ -92,7 +91,7 @@ def modules(session: Session, _: str) -> None:
     censuses = _run(session).censuses
     if not censuses:
         raise GplangError("this run took no census; evolve with census_every above 0")
-    table = Table(box=None, pad_edge=False, header_style="heading", expand=True)
+    table = plain_table(expand=True)
     for column in ("since", "peak", "last", "over time"):
         table.add_column(column, justify="right", no_wrap=True)
     table.add_column("module", no_wrap=True, overflow="ellipsis", ratio=1)
@@ -108,7 +107,7 @@ def modules(session: Session, _: str) -> None:
 
 
 def _table(session: Session, key: str, rows: Iterable[tuple[str, float, int, Source]]) -> None:
-    table = Table(box=None, pad_edge=False, header_style="heading", expand=True)
+    table = plain_table(expand=True)
     for column in (key, "error", "size"):
         table.add_column(column, justify="right", no_wrap=True)
     table.add_column("program", no_wrap=True, overflow="ellipsis", ratio=1)

@@ -7,6 +7,7 @@ import numpy as np
 
 from gplang.language.errors import GplangError, Source, counted, suggestion
 from gplang.language.reader import read
+from gplang.language.scope import spellings
 from gplang.language.tree import Kind, Node, Program
 from gplang.language.types import BOOL, COMMAND
 from gplang.machine.codec import Codec
@@ -157,7 +158,7 @@ def coverage(session: Session, text: str) -> None:
     session.machine.score(genomes, codec.rules, session.cases)
     ran = genomes.nodes & RAN != 0
     dead: list[Node] = []
-    for (node, _), has_run in zip(program.walk(), ran, strict=True):
+    for node, has_run in zip(program.nodes, ran, strict=True):
         if not has_run and not (
             dead and dead[-1].span.start <= node.span.start < dead[-1].span.end
         ):
@@ -178,9 +179,7 @@ def _expression(session: Session, text: str) -> Program:
 
 def _before(session: Session, text: str) -> Breakpoint:
     names = _names(session)
-    name = (
-        text if text in names else next((n for n in names if n.casefold() == text.casefold()), "")
-    )
+    name = next(iter(spellings(text, names)), None)
     if not name:
         raise GplangError(f"unknown name {text}{suggestion(text, names)}")
     was_inside = False

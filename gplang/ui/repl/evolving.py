@@ -30,7 +30,7 @@ from gplang.ui.repl.programs import opened, take
 from gplang.ui.repl.registry import command, number_in
 from gplang.ui.repl.session import Held, Session
 from gplang.ui.repl.worlds import world_layer
-from gplang.ui.stage import one_line
+from gplang.ui.stage import excerpt
 from gplang.ui.terminal import say
 
 _MUTATIONS = [name for name in Operators.model_fields if name not in ("cloning", "crossover")]
@@ -90,7 +90,7 @@ def _vary(session: Session, operators: Operators, parents: Sequence[Program]) ->
 
 def _say_nodes(sign: str, nodes: Sequence[Node], style: str, note: str) -> None:
     if nodes:
-        code = " ".join(one_line(node, 200) for node in nodes[:20])
+        code = " ".join(excerpt(node, 200) for node in nodes[:20])
         say(Text.assemble(sign, (code, style), (f"  ; {note}", "note")))
 
 

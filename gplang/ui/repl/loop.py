@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from gplang.language.errors import MISTAKES, Source
-from gplang.language.reader import bracket_balance, read
+from gplang.language.reader import bracket_balance
 from gplang.machine.faults import blaming
 from gplang.runs.given import from_assignments
 from gplang.runs.programs import read_document, switch_of
@@ -24,7 +24,7 @@ def repl(
 ) -> None:
     session = new_session(world)
     if on and not (path and path.is_dir()):  # a table's columns must be known before a program is
-        document = read_document(path) if path else read(Source("", ""))
+        document = read_document(path) if path else None
         given, names = from_assignments(assignments), switch_of(document, world, {}).options.names()
         options = {key: each for key, each in given.items() if key in names}
         session.enter(switch_of(document, world, options, on), on)
@@ -44,7 +44,7 @@ def repl(
 
 
 def new_session(world: str | None = None) -> Session:
-    return Session(switch_of(read(Source("", "")), world, {}))
+    return Session(switch_of(None, world, {}))
 
 
 def converse(session: Session) -> None:

@@ -12,11 +12,11 @@ from gplang.language.forms import Form
 from gplang.language.printer import show
 from gplang.language.reader import Document, read
 from gplang.language.tree import Program
-from gplang.machine.agent import Case, Cases, fresh
-from gplang.machine.cases import adapted, cases_for
+from gplang.machine.agent import Case, fresh
+from gplang.machine.cases import Cases, adapted, cases_for
 from gplang.machine.machine import Machine
 from gplang.machine.switch import Switch
-from gplang.machine.threads import Crew, available_threads
+from gplang.machine.threads import Crew
 from gplang.runs.folder import RunFolder
 from gplang.runs.given import Layer
 from gplang.runs.programs import header_for, header_layer, open_document
@@ -67,7 +67,7 @@ class Session:
     def __post_init__(self) -> None:
         self._definitions: dict[str, Definitions] = {}
         self._live: Live | None = None
-        self._crew = Crew(available_threads())
+        self._crew = Crew()
         # The first cases need compiled code, which can load while the user starts to type.
         world, options = self.switch.world, self.switch.options
         self._cases = ThreadPoolExecutor(1).submit(cases_for, world, options, self.on)

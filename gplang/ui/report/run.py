@@ -15,17 +15,18 @@ from gplang.machine.cases import read_cases
 from gplang.machine.drivers import Step, specialisation, trace
 from gplang.machine.episode import Episode
 from gplang.machine.machine import Machine
-from gplang.machine.threads import Crew, available_threads
+from gplang.machine.threads import Crew
 from gplang.runs.censuses import modules_in
 from gplang.runs.materials import material_of
 from gplang.runs.results import assess, yardstick_curves
 from gplang.runs.saved import SavedRun
 from gplang.ui.code import pieces
+from gplang.ui.film import film
 from gplang.ui.outcomes import summary
 from gplang.ui.outline import svg_tree
 from gplang.ui.report.charts import census_charts, charts, lines, scatter
 from gplang.ui.report.templates import filled
-from gplang.ui.svg import film, svg
+from gplang.ui.svg import svg
 
 _REPLAYS, _MOST_STEPS_REPLAYED, _MOST_TWIGS, _MOST_ON_FRONT, _MOST_CASES = 3, 3000, 400, 40, 1000
 _MOST_MODULES = 12
@@ -42,7 +43,7 @@ def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
         cases, about = material.test, "cases that it has not seen"
     else:
         cases, about = material.given, "the cases it evolved on"
-    machine = Machine(switch, Crew(available_threads()))
+    machine = Machine(switch, Crew())
     result = assess(machine, champion, cases)
 
     shown = cases.all[: _REPLAYS * world.is_drawn]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from gplang.machine.scene import NORTH, WEST
-from gplang.worlds.mazes.grid import UNREACHED, Cell, Maze, edges, sides, sides_of_blocks, stride
+from gplang.worlds.mazes.grid import Cell, Maze, edges, sides, sides_of_blocks
 
 _BYTES_OF_UNDO = 2**28
 
@@ -102,17 +102,4 @@ def verdict(maze: Maze) -> str:
     """Whether a maze can be solved, in a few words."""
     if maze.start is None or not maze.goals.any():
         return "no start" if maze.start is None else "no goal"
-    moves = maze.distances[maze.start[::-1]]
-    return "not solvable" if moves == UNREACHED else f"solvable, shortest path {moves:,}"
-
-
-def shortest_path(maze: Maze, most: int = 2**62) -> list[Cell]:
-    """From the start to the nearest goal, or its first so many cells; empty if there is no way."""
-    if not verdict(maze).startswith("solvable") or maze.start is None:
-        return []
-    walls, moves = maze.walls.ravel().data, maze.distances.ravel().data
-    path = [maze.start[1] * maze.width + maze.start[0]]
-    while moves[cell := path[-1]] and len(path) < most:
-        ways = (cell + stride(maze.width, side) for side in range(4) if not walls[cell] >> side & 1)
-        path.append(next(beyond for beyond in ways if moves[beyond] < moves[cell]))
-    return [(cell % maze.width, cell // maze.width) for cell in path]
+    return "not solvable" if maze.moves is None else f"solvable, shortest path {maze.moves:,}"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gplang.language.errors import GplangError, counted, suggestion
+from gplang.language.errors import GplangError, choices, counted
 from gplang.language.files import decoded, read_bytes
 from gplang.worlds.drawing import Drawing
 from gplang.worlds.mazes import movingai, numbers, text
@@ -80,7 +80,7 @@ def open_maze(path: Path) -> MazeFile:
 
 def format_named(name: str) -> str:
     if name.casefold() not in FORMATS:
-        hint = suggestion(name, FORMATS) or f"; there are {', '.join(FORMATS)}"
+        hint = choices(name, FORMATS)
         raise GplangError(f"unknown format {name}{hint}")
     return name.casefold()
 

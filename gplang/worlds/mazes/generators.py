@@ -1,14 +1,14 @@
 """Seeded mazes: perfect, looped, and in the manner of micromouse contests."""
 
+from collections.abc import Iterator
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from gplang.machine.compiler import compiled
 from gplang.machine.randomness import Stream, below, derive, stream, uniform
-from gplang.machine.scene import EAST, NORTH, SOUTH, WEST
+from gplang.machine.scene import NORTH, SOUTH, WEST
 from gplang.worlds.mazes.grid import (
-    UNREACHED,
     Counts,
     Mask,
     Maze,
@@ -18,6 +18,7 @@ from gplang.worlds.mazes.grid import (
     sides,
     sides_of_blocks,
     stride,
+    way_down,
 )
 
 Kind: TypeAlias = Literal["perfect", "looped", "contest", "mixed", "open"]
@@ -101,36 +102,31 @@ def _add_loops(walls: Sides, kept: Mask, along: Counts, seed: int, *, share: flo
 
 def _free_the_middle(walls: Sides, kept: Mask, along: Counts) -> None:
     """Cut each chain of walls that leads from the middle to the outside, where that saves least."""
+    width = walls.shape[1]
+    while chain := list(_chain_to_the_outside(walls)):
+        cuts = []
+        for cell, side in chain:
+            beyond = cell + stride(width, side)
+            if not (kept.flat[cell] or kept.flat[beyond]):
+                cuts.append((abs(along.flat[cell] - along.flat[beyond]), cell, side))
+        _knock(walls.ravel(), width, *min(cuts)[1:])
+
+
+def _chain_to_the_outside(walls: Sides) -> Iterator[tuple[int, int]]:
+    """The cell and side of each wall on the shortest way from the middle post, if there is one.
+
+    Posts are the cells of another maze, whose passages are this one's walls.
+    """
     height, width = walls.shape
-    outside = np.ones((height + 1, width + 1), bool)
+    no_down, no_across = np.ones((height + 2, width + 1)), np.ones((height + 1, width + 2))
+    no_down[1:-1, :-1], no_across[:-1, 1:-1] = ~walls >> WEST & 1, ~walls >> NORTH & 1
+    posts, outside = sides(no_down != 0, no_across != 0), np.ones((height + 1, width + 1), bool)
     outside[1:-1, 1:-1] = False
-    while True:
-        # Posts are the cells of another maze, whose passages are this one's walls.
-        no_down, no_across = np.ones((height + 2, width + 1)), np.ones((height + 1, width + 2))
-        no_down[1:-1, :-1], no_across[:-1, 1:-1] = ~walls >> WEST & 1, ~walls >> NORTH & 1
-        posts = sides(no_down != 0, no_across != 0)
-        away = distances(posts, outside)
-        row, column = height // 2, width // 2
-        if away[row, column] == UNREACHED:
-            return
-        chain = []
-        while away[row, column]:
-            for heading, down, right in (
-                (NORTH, -1, 0),
-                (EAST, 0, 1),
-                (SOUTH, 1, 0),
-                (WEST, 0, -1),
-            ):
-                is_wall = not posts[row, column] >> heading & 1
-                if is_wall and away[row + down, column + right] < away[row, column]:
-                    cell = min(row, row + down) * width + min(column, column + right)
-                    side = WEST if down else NORTH
-                    beyond = cell + stride(width, side)
-                    if not (kept.flat[cell] or kept.flat[beyond]):
-                        chain.append((abs(along.flat[cell] - along.flat[beyond]), cell, side))
-                    row, column = row + down, column + right
-                    break
-        _knock(walls.ravel(), width, *min(chain)[1:])
+    post = height // 2 * (width + 1) + width // 2
+    for heading in way_down(posts, distances(posts, outside), post):
+        before, post = post, post + stride(width + 1, heading)
+        row, column = divmod(min(before, post), width + 1)
+        yield row * width + column, WEST if heading in (NORTH, SOUTH) else NORTH
 
 
 def _knock(walls: Sides, width: int, cell: int, heading: int) -> None:

@@ -1,7 +1,9 @@
 """A maze is a grid of cells with four wall bits each, whether its walls are thin or blocks."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import TypeAlias
 
 import numpy as np
@@ -45,6 +47,21 @@ class Maze:
     def distances(self) -> Counts:
         """The moves from each cell to the nearest goal, or UNREACHED."""
         return distances(self.walls, self.goals)
+
+    @property
+    def moves(self) -> int | None:
+        """The fewest from the start to a goal, if there is a way."""
+        moves = int(self.distances[self.start[::-1]]) if self.start else UNREACHED
+        return None if moves == UNREACHED else moves
+
+    def shortest_path(self, most: int | None = None) -> list[Cell]:
+        """From the start to a goal, or its first so many cells; empty if there is no way."""
+        if self.start is None or self.moves is None:
+            return []
+        path = [self.start[1] * self.width + self.start[0]]
+        for heading in islice(way_down(self.walls, self.distances, path[0]), most and most - 1):
+            path.append(path[-1] + stride(self.width, heading))
+        return [(cell % self.width, cell // self.width) for cell in path]
 
     def only(self, *cells: Cell) -> Mask:
         """A mask of this maze's size."""
@@ -129,6 +146,16 @@ def distances(walls: Sides, targets: Mask) -> Counts:
     moves = np.where(targets, np.int32(0), np.int32(UNREACHED))
     _flood(walls.ravel(), walls.shape[1], moves.ravel(), np.empty(walls.size, np.int32))
     return moves
+
+
+def way_down(walls: Sides, moves: Counts, cell: int) -> Iterator[int]:
+    """The headings that lead from a cell to where its `distances` are counted from."""
+    width, sides, away = walls.shape[1], walls.ravel().data, moves.ravel().data
+    while away[cell] > 0:
+        ways = (side for side in range(4) if not sides[cell] >> side & 1)
+        heading = next(side for side in ways if away[cell + stride(width, side)] < away[cell])
+        yield heading
+        cell += stride(width, heading)
 
 
 @compiled

@@ -7,6 +7,7 @@ file with a checksum, and whatever cannot be read or written only costs a compil
 import contextlib
 import hashlib
 import logging
+import os
 import pickle
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,9 @@ from gplang.language.files import replacing
 
 log = logging.getLogger(__name__)
 
-_CHECKSUM_BYTES = 32
+_CHECKSUM_BYTES, _SUFFIX = 32, ".gplang.nbc"
+MOST_ENTRIES = 200
+"""In one folder. Every edit of a world makes a new one, so the longest unused are removed."""
 
 
 def cache(dispatcher: Any) -> None:
@@ -39,6 +42,8 @@ class _Store:
     def load(self, key: object) -> object:
         with contextlib.suppress(OSError):
             content = self._path(key).read_bytes()
+            with contextlib.suppress(OSError):  # the folder may be read-only
+                os.utime(self._path(key))
             checksum, data = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
             if hashlib.sha256(data).digest() == checksum:
                 return pickle.loads(data)  # our own compiled code, as trusted as a .pyc
@@ -46,10 +51,14 @@ class _Store:
 
     def save(self, key: object, value: object) -> None:
         data = dumps(value)
-        with contextlib.suppress(OSError), replacing(self._path(key)) as file:
-            file.write(hashlib.sha256(data).digest() + data)
+        with contextlib.suppress(OSError):
+            with replacing(self._path(key)) as file:
+                file.write(hashlib.sha256(data).digest() + data)
+            entries = sorted(self._folder.glob(f"*{_SUFFIX}"), key=os.path.getmtime)
+            for entry in entries[:-MOST_ENTRIES]:
+                entry.unlink()
 
     def _path(self, key: Any) -> Path:
-        """The key is the arguments' types, the processor, and digests that the name outdoes."""
-        digest = hashlib.sha256(repr((key[:2], numba.__version__)).encode()).hexdigest()[:16]
-        return self._folder / f"{self._name}-{digest}.nbc"
+        types, processor, _ = key  # the last is Numba's digest, which the name's outdoes
+        digest = hashlib.sha256(repr((types, processor, numba.__version__)).encode()).hexdigest()
+        return self._folder / f"{self._name}-{digest[:16]}{_SUFFIX}"

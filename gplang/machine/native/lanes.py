@@ -1,4 +1,4 @@
-"""What plain Python cannot say to Numba about blocks: a lane's agent, and that lanes never meet."""
+"""A lane's agent, and loops over lanes that LLVM may vectorise."""
 
 from typing import Any
 
@@ -11,17 +11,10 @@ from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import intrinsic, models, register_model
 
 from gplang.machine import lanes
-from gplang.machine.agent import Slot
 from gplang.machine.linking import Bindings
-from gplang.machine.native import (
-    WORD,
-    AgentType,
-    array_type,
-    converted,
-    get_field,
-    local_copy,
-    view,
-)
+from gplang.machine.native.agents import AgentType, converted, get_field, local_copy
+from gplang.machine.native.arrays import WORD, array_type, view
+from gplang.machine.packing import Slot
 
 
 class _LaneType(types.Type):

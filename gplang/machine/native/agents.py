@@ -1,31 +1,26 @@
-"""What plain Python cannot say to Numba: an agent that lives in registers, and a few instructions.
+"""An agent that lives in registers.
 
 An agent is a row of 8-byte words on the stack. Everything that touches it is inlined, so LLVM
 keeps its fields in registers, and a world writes `agent.x += 1` as it would in Python.
 """
 
-from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, event, types
+from numba.core import cgutils, types
 from numba.core.errors import TypingError
-from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
+from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
 from numba.core.ir import SetAttr
 from numba.core.rewrites import Rewrite, register_rewrite
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import intrinsic, models, register_model
-from numba.np.arrayobj import populate_array
 
 from gplang.machine import agent as plain
-from gplang.machine import hints, instructions, threads
-from gplang.machine.agent import Layout, Slot
 from gplang.machine.linking import Bindings
-
-WORD = ir.IntType(64)
+from gplang.machine.native.arrays import WORD, array_type, data_of, view
+from gplang.machine.packing import Layout, Slot
 
 
 class AgentType(types.Type):
@@ -43,40 +38,6 @@ class AgentType(types.Type):
         slot = self.slots[name]
         scalar = getattr(types, slot.dtype)
         return array_type(scalar, slot.ndim, "C", slot.shared) if slot.ndim else scalar
-
-
-class _VectorType(types.Array):
-    """An array whose length is in its type, so that loops over it are unrolled in any helper."""
-
-    def __init__(self, dtype: Any, layout: Any, readonly: bool, length: int) -> None:
-        self.length = length
-        super().__init__(dtype, 1, layout, readonly, name=f"vector[{length}]")
-
-    @property
-    def key(self) -> Any:
-        return *super().key, self.length
-
-
-register_model(_VectorType)(models.ArrayModel)
-
-
-@lower_builtin(len, _VectorType)  # type: ignore[untyped-decorator]
-def _length(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return WORD(signature.args[0].length)
-
-
-def array_type(dtype: Any, ndim: int, layout: Any, readonly: bool, length: int = 0) -> Any:
-    if length:
-        return _VectorType(dtype, layout, readonly, length)
-    return types.Array(dtype, ndim, layout, readonly)
-
-
-def view(context: Any, builder: Any, type_: Any, data: Any, shape: Any, strides: Any) -> Any:
-    """An array that owns nothing."""
-    array = context.make_array(type_)(context, builder)
-    size = WORD(context.get_abi_sizeof(context.get_data_type(type_.dtype)))
-    populate_array(array, data, shape, strides, itemsize=size, meminfo=None)
-    return array._getvalue()
 
 
 @register_model(AgentType)
@@ -173,57 +134,6 @@ def converted(context: Any, builder: Any, value: Any, given: Any, slot: Slot) ->
     return context.cast(builder, value, given, getattr(types, slot.dtype))
 
 
-@intrinsic(prefer_literal=True)  # type: ignore[untyped-decorator]
-def _window(_: Any, memory: Any, start: Any, length: Any) -> Any:
-    type_ = array_type(memory.dtype, 1, memory.layout, False, getattr(length, "literal_value", 0))
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array = context.make_array(memory)(context, builder, arguments[0])
-        data = cgutils.get_item_pointer(context, builder, memory, array, [arguments[1]])
-        return view(context, builder, type_, data, [arguments[2]], array.strides)
-
-    return type_(memory, types.int64, types.int64), generate
-
-
-def _data(call: tuple[Any, ...], index: int) -> Any:
-    """The address of an array among a call's arguments."""
-    context, builder, signature, arguments = call
-    return context.make_array(signature.args[index])(context, builder, arguments[index]).data
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _claim(_: Any, counter: Any, count: Any) -> Any:
-    def generate(*call: Any) -> Any:
-        _, builder, _, arguments = call
-        return builder.atomic_rmw("add", _data(call, 0), arguments[1], "monotonic")
-
-    return types.int64(counter, types.int64), generate
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _rarely(_: Any, condition: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        bit = ir.IntType(1)
-        signature = ir.FunctionType(bit, [bit, bit])
-        expect = cgutils.get_or_insert_function(builder.module, signature, "llvm.expect.i1")
-        return builder.call(expect, [arguments[0], bit(0)])
-
-    return types.boolean(types.boolean), generate
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _prefetch(_: Any, array: Any, index: Any) -> Any:
-    def generate(*call: Any) -> None:
-        _, builder, _, arguments = call
-        address = builder.bitcast(builder.gep(_data(call, 0), [arguments[1]]), cgutils.voidptr_t)
-        signature = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
-        prefetch = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
-        to_read, keep_close, as_data = map(cgutils.int32_t, (0, 3, 1))
-        builder.call(prefetch, [address, to_read, keep_close, as_data])
-
-    return types.none(array, types.int64), generate
-
-
 @cache
 def twins(layout: Layout) -> Bindings:
     """What compiled code calls in place of the plain functions of the same names."""
@@ -232,8 +142,8 @@ def twins(layout: Layout) -> Bindings:
     def restart(_: Any, held: Any, starts: Any, case: Any, scratch: Any) -> Any:
         def generate(*call: Any) -> None:
             _, builder, _, arguments = call
-            words, free = _data(call, 0), _data(call, 3)
-            row = builder.gep(_data(call, 1), [builder.mul(arguments[2], WORD(agent_type.words))])
+            words, free = data_of(call, 0), data_of(call, 3)
+            row = builder.gep(data_of(call, 1), [builder.mul(arguments[2], WORD(agent_type.words))])
             _copy_words(builder, words, row, layout)
             for slot in layout:
                 if slot.ndim and not slot.shared:
@@ -250,14 +160,14 @@ def twins(layout: Layout) -> Bindings:
 
     def take_up(_: Any, held: Any) -> Any:
         def generate(*call: Any) -> Any:
-            return local_copy(call[1], agent_type, _data(call, 0))
+            return local_copy(call[1], agent_type, data_of(call, 0))
 
         return agent_type(held), generate
 
     def put_down(_: Any, held: Any, agent: Any) -> Any:
         def generate(*call: Any) -> None:
             _, builder, _, arguments = call
-            _copy_words(builder, _data(call, 0), arguments[1], layout)
+            _copy_words(builder, data_of(call, 0), arguments[1], layout)
 
         return types.none(held, agent), generate
 
@@ -265,29 +175,4 @@ def twins(layout: Layout) -> Bindings:
         plain.restart: intrinsic(restart),
         plain.take_up: intrinsic(take_up),
         plain.put_down: intrinsic(put_down),
-        instructions.window: _window,
-        threads.claim: _claim,
-        hints.rarely: _rarely,
-        hints.prefetch: _prefetch,
     }
-
-
-def types_of(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
-    return tuple(map(numba.typeof, arguments))
-
-
-def on_first_compile(tell: Callable[[], None]) -> Any:
-    """A context in which `tell` is called once if Numba has to compile, and not for a cache hit."""
-
-    class Listener(event.Listener):  # type: ignore[misc]
-        told = False
-
-        def on_start(self, _: Any) -> None:
-            if not self.told:
-                self.told = True
-                tell()
-
-        def on_end(self, _: Any) -> None:
-            pass
-
-    return event.install_listener("numba:compile", Listener())

@@ -1,0 +1,97 @@
+"""From a plain function to machine code. Numba's options stand only here."""
+
+import hashlib
+import logging
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from types import CodeType, FunctionType
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import event
+
+from gplang.machine.faults import uncompilable
+from gplang.machine.linking import Bindings, Linker
+from gplang.machine.native import agents, arrays, caching, lanes, pipelines, processor
+from gplang.machine.packing import Layout
+
+log = logging.getLogger(__name__)
+
+# Counting references to arrays costs over ten times the work of an instruction. `_nrt` turns it
+# off, at the price of allocating nothing. It is not public, so a test reads the generated code.
+_EVERYWHERE = {"_nrt": False, "no_cfunc_wrapper": True}
+_ENTRY = {**_EVERYWHERE, "pipeline_class": pipelines.Entry, "nogil": True}
+_HELPER = {
+    **_EVERYWHERE,
+    "pipeline_class": pipelines.Helper,
+    "forceinline": True,
+    "no_cpython_wrapper": True,
+}
+_TRUSTED = {"error_model": "numpy"}
+_CHECKED = {"error_model": "python", "boundscheck": True}
+
+
+def build(
+    entry: Callable[..., Any],
+    arguments: tuple[Any, ...],
+    bindings: Bindings,
+    layout: Layout,
+    *,
+    check_world: bool,
+    cache: bool,
+) -> Any:
+    """Numba's dispatcher, ready for arguments like these."""
+    bindings = {
+        **agents.twins(layout),
+        **arrays.TWINS,
+        **lanes.TWINS,
+        **processor.TWINS,
+        **bindings,
+    }
+    digest = _digest(entry, bindings, layout, check_world)
+    helpers: dict[str, CodeType] = {}
+
+    def finish(function: FunctionType) -> Any:
+        function.__qualname__ += f"_{digest}"  # the cache, and symbols in machine code, go by it
+        function.__globals__["int"] = np.int64  # Numba's own int() leaves a uint8 a uint8
+        ours = function.__module__.startswith(("gplang.machine.", "gplang.language."))
+        safety = _CHECKED if check_world and not ours else _TRUSTED
+        if function.__code__ is entry.__code__:
+            return numba.njit(function, **_ENTRY, **safety)
+        helpers[function.__qualname__] = function.__code__
+        return numba.njit(function, **_HELPER, **safety)
+
+    dispatcher = Linker(bindings, finish).link(entry)
+    if cache:
+        caching.cache(dispatcher)
+    with event.install_listener("numba:compile", _Notice()):
+        try:
+            dispatcher.compile(tuple(map(numba.typeof, arguments)))
+        except Exception as error:  # Numba's failures have no common class
+            raise uncompilable(error, helpers) or error from None
+    return dispatcher
+
+
+def _digest(entry: Callable[..., Any], bindings: Bindings, *choices: object) -> str:
+    """Of all that decides the machine code."""
+    survey = Linker(bindings, lambda function: function)
+    survey.link(entry)
+    tools = [file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py"))]
+    key = survey.digest, choices, tools, numba.config.BOUNDSCHECK, sys.version
+    return hashlib.sha256(repr(key).encode()).hexdigest()[:16]
+
+
+class _Notice(event.Listener):  # type: ignore[misc]
+    """Speaks once if Numba has to compile, and not when the cache has the code."""
+
+    _told = False
+
+    def on_start(self, _: Any) -> None:
+        if not self._told:
+            self._told = True
+            log.info("Compiling to machine code. This takes some seconds, once.")
+
+    def on_end(self, _: Any) -> None:
+        pass
