@@ -1,4 +1,6 @@
 import json
+import signal
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 
@@ -6,6 +8,7 @@ import numpy as np
 import pytest
 
 import gplang
+from gplang.evolution.front import Front
 from tests.helpers import contents, quietly
 
 ANT = {"seed": 1, "population": 30, "generations": 6, "stop_when_solved": False}
@@ -58,3 +61,22 @@ def test_a_notebook_shows_users_text_as_text():
     assert "&lt;b&gt;x" in run._repr_html_()
     assert run._repr_html_().count("<svg") == 4
     assert "&lt;" in gplang.parse("(if (< 1 2) forward)")._repr_html_()
+
+
+def test_an_interrupt_never_leaves_half_a_generation(monkeypatch):
+    expected, admit = gplang.evolve("ant", **ANT).history, Front.admit
+
+    def interrupted(*arguments):
+        signal.raise_signal(signal.SIGINT)
+        admit(*arguments)
+
+    evolution = gplang.Evolution("ant", **ANT)
+    generations = iter(evolution)
+    next(generations)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # `&` ignores it
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Front, "admit", interrupted)
+        next(generations)
+    with ThreadPoolExecutor() as elsewhere:
+        elsewhere.submit(list, evolution).result()
+    np.testing.assert_equal(evolution.history, expected)

@@ -14,7 +14,7 @@ from gplang.language.reader import read
 from gplang.runs.experiments.design import Plan
 from gplang.runs.programs import open_document
 from gplang.runs.settings import Settings
-from gplang.ui.reference import option_rows, primitive_rows
+from gplang.ui.reference import option_rows, own_rows, primitive_rows
 from gplang.ui.repl import evaluating
 from gplang.worlds import NAMES, load_world
 from tests.ui.conftest import gplang  # noqa: F401
@@ -39,7 +39,7 @@ def world_tables(name):
         for n, f in world.measures.items()
     ]
     primitives = table(
-        ("primitive", "type", "meaning"), primitive_rows(world.primitives(world.options()))
+        ("primitive", "type", "meaning"), own_rows(world.vocabulary(world.options()))
     )
     options = table(("option", "default", "meaning"), option_rows(world.options))
     return "\n\n".join([" ".join([world.about, *measures]), primitives, options])

@@ -21,6 +21,7 @@ from gplang.runs.folder import RunFolder
 from gplang.runs.run import Conclusion, Run
 from gplang.runs.settings import set_up
 from gplang.ui import notebook
+from gplang.ui.interrupts import patience
 from gplang.worlds import admit
 
 
@@ -53,12 +54,13 @@ class Evolution:
     def __iter__(self) -> Iterator[Statistics]:
         search = self._run.search
         while not search.stopped:
-            generations = search.prepare()()
-            vars(self).pop("_conclusion", None)
-            taken = search.censuses(generations)
-            self.censuses += taken
-            if self._folder:
-                self._folder.record(generations, taken)
+            commit = search.prepare()
+            with patience():
+                vars(self).pop("_conclusion", None)
+                generations = commit()
+                self.censuses += (taken := search.censuses(generations))
+                if self._folder:
+                    self._folder.record(generations, taken)
             if search.stopped:
                 self.close()
             yield from (generation.statistics for generation in generations)

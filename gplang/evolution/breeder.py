@@ -128,6 +128,7 @@ class Breeder:
             if self._settings.siblings and len(pairing.mates.ranks):
                 breed_siblings(brood, self._shops[0], pairing, self._ballots[0])
             else:
+                breed.load(brood, self._shops[0], pairing, self._ballots[0], self._ramp)
                 shift = partial(self._shift, brood, pairing)
                 self._crew.run(shift, 1 + count // _CHILDREN_PER_THREAD)
             needed = int(brood.claimed_nodes[0])

@@ -62,7 +62,7 @@ class Change(Model):
 
 
 class SearchSettings(Model):
-    seed: int = Field(0, ge=0, lt=2**63, description="One seed gives one result.")
+    seed: int = Field(0, ge=0, lt=2**63)
     population: int = Field(1000, ge=1, le=limits.POPULATION, description="Programs a generation.")
 
     generations: int = Field(50, ge=0, description="Stop after this one; the first is 0.")

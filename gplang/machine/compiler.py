@@ -46,21 +46,21 @@ class Kernel(Generic[P, R]):
 
     def __call__(self, *arguments: P.args, **keywords: P.kwargs) -> R:
         if self.dispatcher is None:
-            self._load(arguments)
+            self.load(*arguments, **keywords)
         result: R = self.dispatcher(*arguments, **keywords)
         return result
 
-    def _load(self, arguments: tuple[Any, ...]) -> None:
+    def load(self, *arguments: P.args, **_: P.kwargs) -> None:
+        """Get ready for such arguments. Only on the main thread does Ctrl-C stop a compile."""
         with _lock:
-            if self.dispatcher is not None:
-                return
-            started = time.perf_counter()
-            from gplang.machine.native.building import build
+            if self.dispatcher is None:
+                started = time.perf_counter()
+                from gplang.machine.native.building import build
 
-            self.dispatcher = build(
-                self.plain_function, arguments, self._bindings, self._layout, **self._choices
-            )
-            discount(time.perf_counter() - started)
+                self.dispatcher = build(
+                    self.plain_function, arguments, self._bindings, self._layout, **self._choices
+                )
+                discount(time.perf_counter() - started)
 
 
 def compiled(function: Callable[P, R]) -> Kernel[P, R]:

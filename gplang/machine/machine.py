@@ -139,6 +139,8 @@ class Machine:
                 desks[thread] = desks[thread]._replace(code=roomier(desks[thread].code))
             return ending == Ending.FINISHED
 
+        if isinstance(kernel, Kernel):
+            kernel.load(job, desks[0], _FUEL, *extras[0])
         with np.errstate(all="ignore"):
             self.crew.run(shift, max(1, min(len(desks), len(job.todo) * job.stretches)), meanwhile)
 

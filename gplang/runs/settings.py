@@ -34,6 +34,12 @@ _PATH_KEYS = ("on", "test", "from")
 
 
 class Settings(SearchSettings):
+    seed: int = Field(
+        default_factory=new_seed,
+        ge=0,
+        lt=2**63,
+        description="One seed gives one result; by default a random one.",
+    )
     world: str = Field("maze", description="The world to evolve for.")
     options: dict[str, Any] = Field({}, description="A table of the world's options.")
     on: Paths = Field((), description="Files and folders of cases to train on.")
@@ -89,7 +95,6 @@ def set_up(*layers: Layer) -> Setup:
     search = [within(layer, "search") for layer in own] if preset is None else [preset]
     rates = Settings.model_fields["operators"].default
     defaults = {f"operators.{name}": Given(rate, "the defaults") for name, rate in rates}
-    defaults["seed"] = Given(new_seed(), "a random seed")
     inherited = {f"options.{key}": each for key, each in options_for(world, header).items()}
     named = [
         {_full_key(key, world.options): each for key, each in layer.items()} for layer in layers
@@ -100,7 +105,9 @@ def set_up(*layers: Layer) -> Setup:
 
     others = [*world.options.names(), *Operators.model_fields, "preset", "from"]
     settings = validated(Settings, merged, "setting", others)
-    options = {"seed": merged["seed"]} | within(merged, "options")
+    options = {"seed": merged.get("seed", Given(settings.seed, "a random seed"))} | within(
+        merged, "options"
+    )
     switch = switch_on(world, options, settings.on)
     complete = {"options": switch.options.model_dump(exclude_none=True)}
     first, written = Environment(0, switch, settings.on), merged.get("schedule", merged["world"])

@@ -1,6 +1,7 @@
 """Ctrl-C and SIGTERM at the right moment."""
 
 import signal
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -38,7 +39,8 @@ def terminable() -> Iterator[None]:
 def patience() -> Iterator[None]:
     """Hold back Ctrl-C and SIGTERM until what must be done whole has been."""
     heard: list[int] = []
-    numbers = signal.SIGINT, signal.SIGTERM
+    is_main = threading.current_thread() is threading.main_thread()  # no other hears them
+    numbers = [signal.SIGINT, signal.SIGTERM] * is_main
     before = [signal.signal(each, lambda number, _: heard.append(number)) for each in numbers]
     try:
         yield

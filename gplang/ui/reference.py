@@ -5,7 +5,7 @@ from typing import Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
-from gplang.language.primitives import Primitive
+from gplang.language.primitives import Primitive, Vocabulary
 
 
 def usage(primitive: Primitive) -> str:
@@ -18,13 +18,25 @@ def primitive_rows(primitives: Iterable[Primitive]) -> list[tuple[str, str, str]
     return [(usage(primitive), str(primitive.result), primitive.help) for primitive in primitives]
 
 
+def own_rows(vocabulary: Vocabulary) -> list[tuple[str, str, str]]:
+    """The same for all that a world adds to the language, its constants too."""
+    own = primitive_rows(each for each in vocabulary.primitives if each.takes_agent)
+    return own + constant_rows(vocabulary)
+
+
+def constant_rows(vocabulary: Vocabulary) -> list[tuple[str, str, str]]:
+    return [(name, "number", f"Always {value:g}.") for name, value in vocabulary.constants.items()]
+
+
 def option_rows(model: type[BaseModel]) -> list[tuple[str, str, str]]:
     """The name, default and help of each field."""
     rows = []
     for name, field in model.model_fields.items():
         choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
         text = (field.description or "") + (f" One of: {', '.join(choices)}." if choices else "")
-        rows.append((field.alias or name, _as_typed(field.default), text))
+        rows.append(
+            (field.alias or name, _as_typed(None if field.default_factory else field.default), text)
+        )
     return rows
 
 

@@ -15,7 +15,7 @@ from gplang.machine.switch import Switch
 from gplang.runs.conformance import CHECKS, THOROUGH, check_world
 from gplang.runs.given import from_assignments
 from gplang.runs.programs import switch_on
-from gplang.ui.reference import option_rows, primitive_rows
+from gplang.ui.reference import option_rows, own_rows
 from gplang.ui.terminal import out, plain_table, printable, say
 from gplang.worlds import NAMES, admit, load_world, names
 
@@ -57,7 +57,7 @@ def _new(name: str) -> None:
 def _describe(switch: Switch) -> None:
     world = switch.world
     out.print(printable(world.about), end="\n\n")
-    _table(("primitive", "type", "meaning"), primitive_rows(world.primitives(switch.options)))
+    _table(("primitive", "type", "meaning"), own_rows(switch.vocabulary))
     _table(("option", "default", "meaning"), option_rows(world.options))
     if world.measures:
         _table(("measure", "meaning"), ((n, f.__doc__ or "") for n, f in world.measures.items()))

@@ -14,7 +14,7 @@ from gplang.language.scope import SPECIAL_FORMS
 from gplang.language.types import COMMAND
 from gplang.machine.instructions import Ending
 from gplang.runs.programs import switch_of
-from gplang.ui.reference import primitive_rows
+from gplang.ui.reference import constant_rows, primitive_rows
 from gplang.ui.repl import browsing, debugging, evolving, programs, worlds
 from gplang.ui.repl.live import checked, defined_name
 from gplang.ui.repl.registry import COMMANDS, Command, command, parse_command
@@ -97,7 +97,7 @@ def vocabulary_rows(session: Session) -> dict[str, tuple[str, str, str]]:
     rows = {name: (usage, "form", text) for name, (usage, text) in SPECIAL_FORMS.items()}
     primitives = vocabulary.primitives[::-1]
     rows |= zip((p.name for p in primitives), primitive_rows(primitives), strict=True)
-    rows |= {name: (name, "number", f"{value:g}") for name, value in vocabulary.constants.items()}
+    rows |= zip(vocabulary.constants, constant_rows(vocabulary), strict=True)
     rows |= {name: (name, "bool", "") for name in ("true", "false")}
     for each in checked(session.switch, session.definitions, [], whole=True).definitions:
         name, types = each.symbol.name, " ".join(map(str, each.symbol.parameters))
