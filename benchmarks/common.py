@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from gplang.runs.given import Given
@@ -29,9 +30,13 @@ def command(line: str, **environment: str) -> tuple[float, float]:
     """The seconds and peak megabytes of a gplang command, run in an empty folder."""
     with tempfile.TemporaryDirectory() as folder:
         started = time.perf_counter()
+        line, _, script = line.partition(" < ")
         arguments = [sys.executable, "-m", "gplang", *line.split()]
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        process = subprocess.Popen(arguments, cwd=folder, env=os.environ | environment, **quiet)
+        with Path(script or os.devnull).open() as typed:
+            streams = {"stdin": typed, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+            process = subprocess.Popen(
+                arguments, cwd=folder, env=os.environ | environment, **streams
+            )
         _, process.returncode, usage = os.wait4(process.pid, 0)
         if process.returncode:
             sys.exit(f"gplang {line} failed")

@@ -7,7 +7,8 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from pathlib import Path
 
 from benchmarks.common import command, print_table
@@ -16,49 +17,64 @@ from gplang.worlds import NAMES
 COLUMNS = "", "what grows", "s", "MB", "×10: s", "MB"
 METHODS = "gp", "map-elites", "novelty", "random"
 
-COMMANDS = {
-    "check {route}": "commands",
-    "fmt {route}": "commands",
-    "simplify {route} --exact --factor": "commands",
-    "run {route} --json": "commands",
-    "run right-hand.lisp --set cases={n}00": "mazes",
-    "run hebb.lisp --set teachers={n}000": "teachers",
-    "run collector.lisp --set trials={n}000": "trials",
-    "run {square} --on {table}": "rows",
-    "evolve --world formula --on {table} --generations 20 --seed 1": "rows",
-    "run right-hand.lisp --on {maze}": "cells",
-    "run least-visited.lisp --set size=64 --set steps={n}00 --animation a.svg": "steps",
-    "maze new m.txt --size {side} --seed 1": "cells",
-    "maze show {maze}": "cells",
-    "maze convert {maze} m.txt --to blocks --lossy": "cells",
-    "evolve --world ant --keep-going --seed 1 --generations {n}00 --out {run}": "generations",
-    "evolve --resume {run} --generations {n}01": "generations",
-    "report {run}": "generations",
-    "experiment {design}": "seeds",
-    "worlds check robot --set trials={n}00": "trials",
-}
-CALLS = {
-    "parse(open('{route}').read())": "commands",
-    "run(load('right-hand.lisp'), cases={n}00)": "mazes",
-    "evolve('ant', seed=1, stop_when_solved=False, generations={n}00)._repr_html_()": "generations",
-    "[p(range(4)) for p in [parse('spin', 'gym:CartPole-v1').policy()] * {n}000]": "actions",
-}
+COMMANDS = (
+    ("`check`", "commands", "check {route}"),
+    ("`fmt`", "commands", "fmt {route}"),
+    ("`simplify --exact --factor`", "commands", "simplify {route} --exact --factor"),
+    ("`simplify`", "mazes", "simplify least-visited.lisp --set cases={n}00"),
+    ("`run`, route", "commands", "run {route} --json"),
+    ("`run`, maze", "mazes", "run right-hand.lisp --set cases={n}00"),
+    ("`run`, one maze", "cells", "run right-hand.lisp --on {maze}"),
+    ("`run`, ant", "cells", "run ant-koza.lisp --on {trail}"),
+    ("`run`, learner", "teachers", "run hebb.lisp --set teachers={n}000"),
+    ("`run`, robot", "trials", "run collector.lisp --set trials={n}000"),
+    ("`run`, formula", "rows", "run {square} --on {table}"),
+    ("`run`, gym", "episodes", "run {balance} --set episodes={n}0"),
+    ("`run --animation`", "steps", "run {walker} --set steps={n}00 --animation a.svg"),
+    ("`evolve`, a table", "rows", "evolve --world formula --on {table} --generations 20 --seed 1"),
+    ("`evolve`, ant", "generations", "{ants} --generations {n}00 --out {run}"),
+    ("`evolve --islands 4`", "generations", "{ants} --generations {n}00 --islands 4"),
+    ("`evolve --resume`", "generations", "evolve --resume {run} --generations {n}01"),
+    ("`report`", "generations", "report {run}"),
+    ("`experiment`", "seeds", "experiment {design}"),
+    ("`repl`, a script", "forms", "repl --set steps=1000000 < {script}"),
+    ("`maze new`", "cells", "maze new m.txt --size {side} --seed 1"),
+    ("`maze show`", "cells", "maze show {maze}"),
+    ("`maze convert`", "cells", "maze convert {maze} m.txt --to blocks --lossy"),
+    ("`worlds check`", "trials", "worlds check robot --set trials={n}00"),
+)
+_ANTS = "'ant', seed=1, stop_when_solved=False, generations={n}00"
+CALLS = (
+    ("`parse`", "commands", "parse(open('{route}').read())"),
+    ("`load`, then `str`", "commands", "str(load('{route}'))"),
+    ("`run`", "mazes", "run(load('right-hand.lisp'), cases={n}00)"),
+    ("`Evolution`, each `best`", "generations", f"e = Evolution({_ANTS}); [e.best for _ in e]"),
+    ("`evolve`, and its display", "generations", f"evolve({_ANTS})._repr_html_()"),
+    ("`check_world`", "trials", "check_world('robot', trials={n}00)"),
+    ("a policy", "actions", "list(map(load('{balance}').policy(), [range(4)] * {n}000))"),
+)
+SHRUNK = {"gym:CartPole-v1": (10, "--set episodes=3 --set unseen=1 --set max_seconds=none")}
+"""An uncompiled world's usual population, and its other settings."""
 
 
 def inputs(folder: Path, n: int) -> dict[str, object]:
     """Of n times the usual size: 10,000 commands, 10,000 rows, 200 by 200 cells, 4 seeds."""
+    side = round(200 * n**0.5)
     texts = {
         "route": "(world route)" + "[forward turn-left forward turn-right]\n" * 2500 * n,
         "square": "(world formula) (* a b)",
         "table": "a,b,y\n" + "".join(f"{i % 97},{i % 89},{i % 83}.5\n" for i in range(10_000 * n)),
+        "walker": "(world maze :size 64) (if wall-ahead? turn-left forward)",
+        "balance": "(world gym:CartPole-v1) (+ angle spin)",
+        "trail": f"{side} {side}\n" + ("#." * (side // 2) + "\n") * side,
+        "script": "(if wall-ahead? turn-left forward)\n" * 1000 * n,
         "design": f"seeds = {4 * n}\n[settings]\nworld = 'ant'",
     }
     paths = {name: folder / f"{name}-{n}" for name in (*texts, "maze", "run")}
     for name, text in texts.items():
         paths[name].write_text(text)
-    side = round(200 * n**0.5)
     command(f"maze new {paths['maze']} --kind perfect --size {side} --seed 1")
-    return {**paths, "n": n, "side": side}
+    return {**paths, "n": n, "side": side, "ants": "evolve --world ant --keep-going --seed 1"}
 
 
 def figures(*measured: tuple[float, float]) -> Iterator[str]:
@@ -66,53 +82,42 @@ def figures(*measured: tuple[float, float]) -> Iterator[str]:
         yield from (f"{seconds:.1f}", f"{peak:.0f}")
 
 
-def searches() -> None:
-    def row(world: str, method: str) -> tuple[str, ...]:
+def searches() -> Iterator[tuple[str, ...]]:
+    for world, method in product((*NAMES, *SHRUNK), METHODS):
+        usual, more = SHRUNK.get(world, (500, ""))
         line = f"evolve --world {world} --set method={method} --seed 1 --keep-going --generations 4"
+        line += f" {more} --set simplify=false --population"
         if method == METHODS[0]:
-            command(f"{line} --population 9")
-        sizes = (command(f"{line} --set simplify=false --population {n}") for n in (500, 5000))
-        return f"`evolve`, {world}, {method}", "population", *figures(*sizes)
-
-    print_table(COLUMNS, (row(world, method) for world in NAMES for method in METHODS))
+            command(f"{line} 9")
+        sizes = (command(f"{line} {population}") for population in (usual, 10 * usual))
+        yield f"`evolve`, {world.partition(':')[0]}, {method}", "population", *figures(*sizes)
 
 
-def commands() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        sizes = [inputs(Path(folder), n) for n in (1, 10)]
-
-        def row(line: str) -> tuple[str, ...]:
-            name = line.partition(" --set")[0].partition(" --seed")[0].partition(" --keep")[0]
-            measured = (command(line.format(**size)) for size in sizes)
-            return (
-                f"`{name.replace('{', '').replace('}', '')}`",
-                COMMANDS[line],
-                *figures(*measured),
-            )
-
-        print_table(COLUMNS, map(row, COMMANDS))
+def commands() -> Iterator[tuple[str, ...]]:
+    return _at_both_sizes(COMMANDS, command)
 
 
-def calls() -> None:
-    def measured(code: str) -> tuple[float, float]:
-        script = (
-            f"from gplang import *; import time; t = time.time(); {code}; print(time.time() - t)"
-        )
-        with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as process:
-            seconds = float(process.stdout.read())
-            return seconds, os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+def calls() -> Iterator[tuple[str, ...]]:
+    return _at_both_sizes([(f"Python: {name}", *rest) for name, *rest in CALLS], _call)
 
-    with tempfile.TemporaryDirectory() as folder:
-        sizes = [inputs(Path(folder), n) for n in (1, 10)]
-        names = "parse", "run", "evolve, and its display", "a policy"
-        rows = (
-            (f"Python: {name}", grows, *figures(*(measured(code.format(**size)) for size in sizes)))
-            for name, (code, grows) in zip(names, CALLS.items(), strict=True)
-        )
-        print_table(COLUMNS, rows)
+
+def _at_both_sizes(
+    jobs: Sequence[Sequence[str]], measure: Callable[[str], tuple[float, float]]
+) -> Iterator[tuple[str, ...]]:
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as spare:
+        rehearsal, sizes = inputs(Path(spare), 1), [inputs(Path(folder), n) for n in (1, 10)]
+        for name, grows, job in jobs:
+            measure(job.format(**rehearsal))  # so that nothing has to be compiled
+            yield name, grows, *figures(*(measure(job.format(**size)) for size in sizes))
+
+
+def _call(code: str) -> tuple[float, float]:
+    script = f"from gplang import *; import time; t = time.time(); {code}; print(time.time() - t)"
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as process:
+        seconds = float(process.stdout.read())
+        return seconds, os.wait4(process.pid, 0)[2].ru_maxrss / 1024
 
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (searches, commands, calls)}
-    for name in sys.argv[1:] or parts:
-        parts[name]()
+    print_table(COLUMNS, (row for name in sys.argv[1:] or parts for row in parts[name]()))

@@ -1,4 +1,4 @@
-"""How soon the REPL answers, through a real terminal. Part of `python -m benchmarks.speed`."""
+"""How soon the REPL, the editor and a replay answer, in a terminal. Part of benchmarks.speed."""
 
 import os
 import pty
@@ -18,12 +18,12 @@ _REPEATS = 20
 
 
 class Terminal:
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, line: str = "") -> None:
         self._ours, theirs = pty.openpty()
         termios.tcsetwinsize(theirs, (40, 120))
         environment = {"TERM": "xterm", "XDG_CONFIG_HOME": folder, "PROMPT_TOOLKIT_NO_CPR": "1"}
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
-        command = [sys.executable, "-m", "gplang"]
+        command = [sys.executable, "-m", "gplang", *line.split()]
         self.process = subprocess.Popen(
             command, cwd=folder, env=os.environ | environment, **streams
         )
@@ -57,6 +57,21 @@ def _rows(folder: str) -> Iterator[tuple[str, str, str]]:
             times = [1000 * terminal.seconds_until("facing", f"{line}\r") for _ in range(_REPEATS)]
             yield f"`{line}`{setting}", f"{median(times):.0f}", f"{max(times):.0f}"
     terminal.process.kill()
+    for size in (16, 512):
+        for name, line, first, key in (
+            ("the editor, a wall", f"maze edit m.txt --size {size}", "k", " "),
+            (
+                "a replay, a step",
+                f"run least-visited.lisp --watch --set size={size} --set cases=1",
+                " ",
+                "\x1b[C",
+            ),
+        ):
+            terminal = Terminal(folder, line)
+            terminal.seconds_until("quit"), terminal.seconds_until("\x1b", first)
+            times = [1000 * terminal.seconds_until("\x1b", key) for _ in range(_REPEATS)]
+            yield f"{name}, {size} by {size}", f"{median(times):.0f}", f"{max(times):.0f}"
+            terminal.process.kill()
 
 
 def latency() -> None:

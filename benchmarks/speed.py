@@ -63,10 +63,18 @@ def koza() -> None:
 
 
 def threads() -> None:
-    timed(generations=1)
-    one, two = timed(1, seed=0), timed(2, seed=0)
-    row = "default maze run", f"{one:.1f} s", f"{two:.1f} s", f"{one / two:.2f}"
-    print_table(("", "one thread", "two threads", "ratio"), [row])
+    def row(name: str, repeats: int, **settings: object) -> tuple[str, ...]:
+        timed(**settings, generations=1)
+        turns = [[timed(count, seed=s, **settings) for count in (1, 2)] for s in range(repeats)]
+        one, two = np.mean(turns, axis=0)
+        return name, f"{one:.3g}", f"{two:.3g}", f"{one / two:.2f}"
+
+    rows = (
+        row("the default maze run", 1),
+        row("`koza`, population 10,000", 10, preset="koza", population=10_000),
+        row("`koza`", 50, preset="koza"),
+    )
+    print_table(("", "one thread, s", "two, s", "ratio"), rows)
 
 
 def memory() -> None:

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from gplang import worlds
+from gplang.machine import machine
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("quick")
@@ -16,3 +17,8 @@ settings.load_profile("quick")
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     worlds.admitted.clear()
+
+
+@pytest.fixture(autouse=True)
+def _even_small_jobs_are_shared_out(monkeypatch):
+    monkeypatch.setattr(machine, "_FUEL_ALONE", 150)

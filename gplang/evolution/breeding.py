@@ -28,6 +28,8 @@ _GROWN = -1
 """In place of an operator, for generation 0."""
 _BATCH = 32
 _BATCHES_PER_SHIFT = 256
+_PLOT = 4096
+"""Nodes of the arena that a thread claims at once, so that threads seldom meet."""
 
 
 class Brood(NamedTuple):
@@ -68,6 +70,7 @@ class Ramp(NamedTuple):
 @compiled
 def breed(brood: Brood, shop: Workshop, pairing: Pairing, ballot: Ballot, ramp: Ramp) -> bool:
     """Make some children, and tell whether all are made. With none to select from, grow them."""
+    plot = 0, 0
     for _ in range(_BATCHES_PER_SHIFT):
         first = claim(brood.claimed_children, _BATCH)
         end = min(first + _BATCH, len(brood.origins))
@@ -85,7 +88,7 @@ def breed(brood: Brood, shop: Workshop, pairing: Pairing, ballot: Ballot, ramp: 
             else:
                 mate = genome_at(brood.parents, brood.mates[child])
                 edit = _vary(shop, brood.operators[child], parent, mate)
-            deliver(brood, child, parent, edit)
+            plot = deliver(brood, child, parent, edit, plot)
         if end == len(brood.origins):
             return True
     return False
@@ -138,13 +141,20 @@ def _vary(shop: Workshop, operator: int, parent: Genome, mate: Genome) -> Edit:
     return no_edit(parent)
 
 
-def deliver(brood: Brood, child: int, parent: Genome, edit: Edit) -> None:
-    children, size = brood.children, size_after(parent, edit)
-    start = claim(brood.claimed_nodes, size)
+def deliver(
+    brood: Brood, child: int, parent: Genome, edit: Edit, plot: tuple[int, int]
+) -> tuple[int, int]:
+    """Write a child into a thread's stretch of the arena, and give what is left of that."""
+    children, size, (start, end) = brood.children, size_after(parent, edit), plot
+    if start + size > end:
+        wanted = size if 8 * size > _PLOT else _PLOT
+        start = claim(brood.claimed_nodes, wanted)
+        end = start + wanted
     children.starts[child], children.sizes[child] = start, size
     brood.known[child] = brood.inherit and is_unseen(parent, edit)
     if start + size <= len(children.nodes):
         splice(genome_at(children, child), parent, edit, brood.known[child])
+    return start + size, end
 
 
 @compiled

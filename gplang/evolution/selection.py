@@ -17,7 +17,7 @@ _NO_TOTALS, _NO_ERRORS = np.zeros(0), np.zeros((0, 0))
 _EVERYONE = np.zeros(0, np.int64)
 
 
-class Method(IntEnum):
+class Scheme(IntEnum):
     TOURNAMENT = 0
     ROULETTE = 1
     LEXICASE = 2
@@ -28,7 +28,7 @@ class Method(IntEnum):
 class Selection(NamedTuple):
     """A population's standing, as compiled code reads it."""
 
-    method: int
+    scheme: int
     tournament: int
     ranks: Floats
     """Lower is better."""
@@ -59,13 +59,13 @@ class Ballot(NamedTuple):
 
 
 def by_tournament(ranks: Floats, size: int) -> Selection:
-    return Selection(Method.TOURNAMENT.value, size, ranks, _NO_TOTALS, _NO_ERRORS, _NO_TOTALS)
+    return Selection(Scheme.TOURNAMENT.value, size, ranks, _NO_TOTALS, _NO_ERRORS, _NO_TOTALS)
 
 
 def by_weight(weights: Floats) -> Selection:
     """In proportion to the weights, or evenly if all are 0."""
     totals = np.cumsum(weights if weights.any() else np.ones(len(weights)))
-    return Selection(Method.ROULETTE.value, 0, weights, totals, _NO_ERRORS, _NO_TOTALS)
+    return Selection(Scheme.ROULETTE.value, 0, weights, totals, _NO_ERRORS, _NO_TOTALS)
 
 
 def pairing_of(population: Population, settings: SearchSettings, ages: int) -> Pairing:
@@ -79,12 +79,12 @@ def pairing_of(population: Population, settings: SearchSettings, ages: int) -> P
 def selection_of(population: Population, settings: SearchSettings, ages: int = 0) -> Selection:
     """Curiosity needs an archive's counts of tries; without one, it is a tournament."""
     if settings.selection == "turns":
-        return by_tournament(population.ranks, 1)._replace(method=Method.TURNS.value)
+        return by_tournament(population.ranks, 1)._replace(scheme=Scheme.TURNS.value)
     if settings.selection == "age":
         curves = np.ascontiguousarray(population.scores.curves(ages).T)
         curves[:, ~np.isfinite(population.errors)] = np.inf
         totals, size = np.arange(1.0, ages + 1).cumsum(), settings.tournament
-        return Selection(Method.AGE.value, size, population.ranks, totals, curves, _NO_TOTALS)
+        return Selection(Scheme.AGE.value, size, population.ranks, totals, curves, _NO_TOTALS)
     if settings.selection in ("tournament", "curiosity"):
         return by_tournament(population.ranks, settings.tournament)
     if settings.selection == "roulette":
@@ -93,7 +93,7 @@ def selection_of(population: Population, settings: SearchSettings, ages: int = 0
     errors = np.ascontiguousarray(np.vstack([population.scores.errors.T, *sizes]))
     errors[:, ~np.isfinite(population.errors)] = np.inf
     epsilons = settings.epsilon * _deviations(errors[:, np.isfinite(population.errors)])
-    return Selection(Method.LEXICASE.value, 0, population.ranks, _NO_TOTALS, errors, epsilons)
+    return Selection(Scheme.LEXICASE.value, 0, population.ranks, _NO_TOTALS, errors, epsilons)
 
 
 def _deviations(errors: Floats) -> Floats:
@@ -110,15 +110,15 @@ def first_parent(rng: Stream, pairing: Pairing, ballot: Ballot, turn: int) -> in
 
 
 def select(rng: Stream, selection: Selection, ballot: Ballot, turn: int) -> int:
-    method = selection.method
-    if method == Method.LEXICASE:
+    scheme = selection.scheme
+    if scheme == Scheme.LEXICASE:
         return _lexicase(rng, selection, ballot)
-    if method == Method.TURNS:
+    if scheme == Scheme.TURNS:
         return turn % len(selection.ranks)
-    drawn = 0 if method == Method.TOURNAMENT else weighted(rng, selection.running_totals)
-    if method == Method.ROULETTE:
+    drawn = 0 if scheme == Scheme.TOURNAMENT else weighted(rng, selection.running_totals)
+    if scheme == Scheme.ROULETTE:
         return drawn
-    ranks = selection.errors[drawn] if method == Method.AGE else selection.ranks
+    ranks = selection.errors[drawn] if scheme == Scheme.AGE else selection.ranks
     return _tournament(rng, ranks, selection.tournament)
 
 

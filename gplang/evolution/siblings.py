@@ -18,9 +18,11 @@ _MOST_FAILURES = 1000
 def breed_siblings(brood: Brood, shop: Workshop, pairing: Pairing, ballot: Ballot) -> None:
     """On one thread, as a child's place depends on how many before it were dropped."""
     rng, variation, parents = shop.bench.rng, shop.variation, brood.parents
+    plot = 0, 0
     for child, origin in enumerate(brood.kept):
         brood.origins[child] = brood.mates[child] = origin
-        deliver(brood, child, genome_at(parents, origin), no_edit(genome_at(parents, origin)))
+        parent = genome_at(parents, origin)
+        plot = deliver(brood, child, parent, no_edit(parent), plot)
     branch(rng, brood.seed, 0)
     child, failures = len(brood.kept), 0
     while child < len(brood.origins):
@@ -41,6 +43,6 @@ def breed_siblings(brood: Brood, shop: Workshop, pairing: Pairing, ballot: Ballo
             )
             if is_within(parent, edit, variation.max_size, variation.max_depth):
                 brood.origins[child], brood.mates[child] = origin, mate
-                deliver(brood, child, parent, edit)
+                plot = deliver(brood, child, parent, edit, plot)
                 child, failures = child + 1, 0
             origin, parent, point, mate, other, donor = mate, other, donor, origin, parent, point

@@ -22,10 +22,12 @@ class Source(NamedTuple):
 
     name: str
     text: str
+    first_line: int = 1
 
     def locate(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, both from 1."""
-        return self.text.count("\n", 0, offset) + 1, offset - self.text.rfind("\n", 0, offset)
+        line = self.first_line + self.text.count("\n", 0, offset)
+        return line, offset - self.text.rfind("\n", 0, offset)
 
 
 class Span(NamedTuple):

@@ -152,6 +152,6 @@ def _close(unclosed: list[Token], closer: Token) -> None:
         raise SourceError(closer.value, f"this {closer} closes nothing")
     opener = unclosed.pop()
     if closer != _CLOSER[opener.type]:
-        place = f"line {opener.line}, column {opener.column}"
+        place = "line {}, column {}".format(*opener.value.source.locate(opener.value.start))
         cause = f"expected {_CLOSER[opener.type]} to close the {opener} at {place}"
         raise SourceError(closer.value, cause)

@@ -23,7 +23,7 @@ def advance(
 ) -> tuple[Ending, int]:
     """Run until the case ends, step `until` is taken, or `fuel` instructions have run.
 
-    Gives the reason, and the fuel that is left.
+    Gives the reason, and the fuel that is left. Short cuts leave out cycles and repeated questions.
     """
     instructions, yes, no, memory, _, _ = unit.code
     registers = unit.code.registers[0]

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from time import perf_counter
 from typing import Any, NoReturn, TypeAlias
 from weakref import WeakKeyDictionary
 
@@ -25,7 +26,12 @@ log = logging.getLogger(__name__)
 
 _FUEL = 20_000_000
 """Instructions between returns to Python, which alone hears Ctrl-C."""
+_BRIEF, _FUEL_ALONE = 0.001, 50_000
+"""After a job of under so many seconds, the next starts on one thread with this much fuel. How far
+that gets tells how many more are worth waking."""
 _PIECES_PER_THREAD = 8
+_CASES_AT_ONCE = 16
+"""Threads that claimed fewer would wait on each other, and write the same lines of the cache."""
 
 Scorer: TypeAlias = Callable[..., int]
 """`scoring.score` or `blocks.score_blocks`."""
@@ -54,6 +60,7 @@ class Machine:
         self._threads = self.crew.threads if self._compiled else 1
         self._desks: dict[object, list[Desk]] = {}
         self._lanes: list[blocks.Lanes] = []
+        self._last_seconds = 0.0
 
     def columns(self, details: Details) -> int:
         described = DESCRIPTION + self.switch.behaviour_size + len(self.switch.world.measures)
@@ -84,8 +91,11 @@ class Machine:
 
         def job_on(starts: Any) -> Job:
             pieces = self._threads * _PIECES_PER_THREAD if self._threads > 1 else 1
-            stretches, claimed = min(len(starts), -(-pieces // max(1, len(todo)))), counter()
-            return Job(genomes, rules, todo, stretches, starts, scores, self._short_cuts, claimed)
+            stretches = min(len(starts), -(-pieces // max(1, len(todo))))
+            batch = max(1, min(_CASES_AT_ONCE // len(starts), len(todo) // pieces))
+            return Job(
+                genomes, rules, todo, stretches, batch, starts, scores, self._short_cuts, counter()
+            )
 
         if packed := self._in_blocks and cases.in_blocks:
             left_over = np.zeros(len(genomes.sizes), bool)
@@ -128,9 +138,9 @@ class Machine:
         meanwhile: Chore,
         extras: Sequence[Sequence[object]],
     ) -> None:
-        def shift(thread: int) -> bool:
+        def shift(thread: int, fuel: int = _FUEL) -> bool:
             try:
-                ending = kernel(job, desks[thread], _FUEL, *extras[thread])
+                ending = kernel(job, desks[thread], fuel, *extras[thread])
             except (IndexError, ArithmeticError, ValueError, AssertionError) as error:
                 if self._compiled:
                     self._locate(error, job, int(desks[thread].cursor[0].program), cases)
@@ -141,8 +151,14 @@ class Machine:
 
         if isinstance(kernel, Kernel):
             kernel.load(job, desks[0], _FUEL, *extras[0])
+        pieces, started = len(job.todo) * job.stretches, perf_counter()
+        threads = min(len(desks), pieces)
         with np.errstate(all="ignore"):
-            self.crew.run(shift, max(1, min(len(desks), len(job.todo) * job.stretches)), meanwhile)
+            if threads > 1 and self._last_seconds < _BRIEF:
+                shift(0, _FUEL_ALONE)
+                threads = min(threads, pieces // (2 * int(desks[0].cursor[0].piece) - 1))
+            self.crew.run(shift, max(1, threads), meanwhile)
+        self._last_seconds = perf_counter() - started
 
     def _locate(self, error: Exception, job: Job, program: int, cases: Cases) -> NoReturn:
         """Compiled code cannot say where it failed, but the same program uncompiled can."""

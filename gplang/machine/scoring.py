@@ -65,6 +65,8 @@ class Job(NamedTuple):
     rules: Rules
     todo: Ints
     stretches: int
+    batch: int
+    """How many pieces are claimed at once."""
     starts: Any
     scores: Scores
     short_cuts: bool
@@ -72,7 +74,13 @@ class Job(NamedTuple):
 
 
 CURSOR = records(
-    program=np.int64, case=np.int64, last_case=np.int64, begun=np.bool_, running=np.bool_
+    piece=np.int64,
+    last_piece=np.int64,
+    program=np.int64,
+    case=np.int64,
+    last_case=np.int64,
+    begun=np.bool_,
+    running=np.bool_,
 )
 
 
@@ -112,10 +120,13 @@ def score(job: Job, desk: Desk, fuel: int) -> int:
 
 
 def claim_piece(job: Job, desk: Desk) -> bool:
-    piece = claim(job.claimed, 1)
+    cursor, cases = desk.cursor[0], len(job.starts)
+    if cursor.piece == cursor.last_piece:
+        cursor.piece = claim(job.claimed, job.batch)
+        cursor.last_piece = cursor.piece + job.batch
+    piece, cursor.piece = cursor.piece, cursor.piece + 1
     if piece >= len(job.todo) * job.stretches:
         return False
-    cursor, cases = desk.cursor[0], len(job.starts)
     if job.stretches == 1:
         cursor.program, cursor.case, cursor.last_case = job.todo[piece], 0, cases
         fetch_ahead(job.genomes, job.todo[min(piece + 1, len(job.todo) - 1)])

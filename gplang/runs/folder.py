@@ -26,6 +26,8 @@ from gplang.runs.settings import set_up
 
 _WORK_PER_SAVE = 50
 """However slow the disk or large the population, checkpoints take at most 1 part in so many."""
+_NODES_A_SECOND = 40_000_000
+"""About how fast one is written, for the time before the first has been timed."""
 _BEFORE_THE_SETTINGS = re.compile(r"cases|world|seed-\d+\.lisp|\.lock|\.settings\.toml\.\d+\.draft")
 _AS_WRITTEN = ".best.sha256"
 
@@ -37,7 +39,7 @@ class RunFolder:
         """Make the folder say just what the run does, whatever was written after its checkpoint."""
         self.run, self.path, self._lock, self._files = run, path, lock, kit.digests(inputs)
         self._last_best = b"", 0, ""
-        self._next_save = time.monotonic() + run.settings.checkpoint_seconds
+        self._saved_at, self._cost_of_saving = time.monotonic(), 0.0
         self.seconds_saving = 0.0
         kit.unpack(inputs | {kit.SETTINGS: kit.as_toml(kit.portable(run.settings))}, path)
         (path / "generations").mkdir(exist_ok=True)
@@ -93,17 +95,21 @@ class RunFolder:
             csv.writer(file, lineterminator="\n").writerows(g.statistics for g in generations)
         if taken:
             censuses.append(self.path, taken)
-        if time.monotonic() >= self._next_save:
+        cost = self._cost_of_saving or generations[-1].tally.nodes / _NODES_A_SECOND
+        interval = self.run.settings.checkpoint_seconds
+        if not interval or time.monotonic() - self._saved_at >= max(
+            interval, _WORK_PER_SAVE * cost
+        ):
             self.save_search()
 
     def save_search(self) -> None:
         """The checkpoint and the champion as they stand, in case nothing more gets written."""
-        started, interval = time.monotonic(), self.run.settings.checkpoint_seconds
+        started = time.monotonic()
         checkpoint.save(self.path / CHECKPOINT, self.run, self._files)
         self._write_best(show(self.run.program(self.run.search.champion)))
-        cost = time.monotonic() - started
-        self.seconds_saving += cost
-        self._next_save = started + cost + (interval and max(interval, _WORK_PER_SAVE * cost))
+        self._saved_at = time.monotonic()
+        self._cost_of_saving = self._saved_at - started
+        self.seconds_saving += self._cost_of_saving
 
     def save(self) -> None:
         """All that a run which has stopped needs, to be resumed or repeated."""

@@ -86,16 +86,15 @@ def run_script(session: Session) -> bool:
 
 
 def _entries() -> Iterator[Source]:
-    """Each is after as many empty lines as came before it, so that errors give its true line."""
     lines: list[str] = []
-    start = depth = 0
+    start, depth = 1, 0
     for line in io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="replace"):
         lines.append(line)
         depth += bracket_balance(line) if depth or is_unfinished(line) else 0
         if depth <= 0:
-            yield Source("<stdin>", "\n" * start + "".join(lines))
+            yield Source("<stdin>", "".join(lines), start)
             lines, start, depth = [], start + len(lines), 0
-    yield Source("<stdin>", "\n" * start + "".join(lines))
+    yield Source("<stdin>", "".join(lines), start)
 
 
 def _survives(action: Callable[[], None]) -> bool:
