@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
@@ -80,3 +81,11 @@ def test_an_interrupt_never_leaves_half_a_generation(monkeypatch):
     with ThreadPoolExecutor() as elsewhere:
         elsewhere.submit(list, evolution).result()
     np.testing.assert_equal(evolution.history, expected)
+
+
+def test_a_display_is_plain_html_that_styles_nothing_beside_it():
+    run = gplang.evolve("ant", **ANT)
+    pages = [each._repr_html_() for each in (run, run.result, run.champion)]
+    assert [type(page) for page in pages] == [str] * 3
+    assert set(re.findall(r"<style.*?>(.*?)\{", pages[0])) == {"#figure_1 *"}
+    assert 'id="figure_1"' in pages[0]

@@ -144,10 +144,10 @@ class Evolution:
         from gplang.ui.report.charts import charts
 
         if not self._run.search.upcoming:
-            return notebook.paragraph(repr(self))
+            return notebook.cell(notebook.paragraph(repr(self)))
         drawn = notebook.figures(charts(self._run.search.history, []))
         parts = self.champion._repr_html_(), (self.test or self.result)._repr_html_(), drawn
-        return "".join([notebook.paragraph(repr(self)), *parts])
+        return notebook.cell(notebook.paragraph(repr(self)), *parts)
 
 
 def evolve(world: WorldLike | None = None, **arguments: Any) -> Evolution:

@@ -73,7 +73,7 @@ class Program:
         return show(self.tree)
 
     def _repr_html_(self) -> str:
-        return notebook.code(str(self), self._switch.vocabulary)
+        return notebook.cell(notebook.code(str(self), self._switch.vocabulary))
 
 
 class Result:
@@ -109,7 +109,7 @@ class Result:
         if switch.world.is_drawn:
             filmed = film(Episode(switch, self._program.tree, self._case), _MOST_STEPS_SHOWN)
             drawings[name] = svg(filmed, name, moving=True)
-        return notebook.paragraph(repr(self)) + notebook.figures(drawings)
+        return notebook.cell(notebook.paragraph(repr(self)), notebook.figures(drawings))
 
 
 def parse(text: str, world: WorldLike | None = None, *, on: Paths = (), **options: Any) -> Program:

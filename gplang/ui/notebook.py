@@ -19,6 +19,11 @@ _COLOURS = {
 """They can be read on light and on dark."""
 
 
+def cell(*parts: str) -> str:
+    """As a plain string: `Markup` would escape any HTML that a user adds to it."""
+    return "".join([*parts, ""])
+
+
 def code(text: str, vocabulary: Vocabulary) -> Markup:
     span = Markup('<span style="color: {}">{}</span>')
     parts = (

@@ -73,4 +73,5 @@ def scale(axes: Axes, curves: Sequence[Any], *, may_be_log: bool) -> None:
 def as_svg(drawing: Figure) -> Markup:
     text, nothing = io.StringIO(), dict.fromkeys(("Date", "Creator", "Format", "Type"))
     drawing.savefig(text, format="svg", metadata=nothing)
-    return Markup(text.getvalue()[text.getvalue().index("<svg") :])
+    svg = text.getvalue()[text.getvalue().index("<svg") :]
+    return Markup(svg.replace(">*{", ">#figure_1 *{", 1))  # or its style would rule the whole page
