@@ -60,7 +60,7 @@ def episode_of(text, switch, case=None):
 
 def search_for(switch, seeds=(), threads=1, **settings):
     settings = SearchSettings(**settings)
-    machine = Machine(switch, Crew(threads), short_cuts=settings.short_cuts)
+    machine = Machine(switch, Crew(threads), skip_cycles=settings.short_cuts)
     return Search(
         machine, settings, [Curriculum(cases_of(switch))], [parse(s, switch) for s in seeds]
     )

@@ -2,6 +2,7 @@ import json
 import re
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
@@ -89,3 +90,26 @@ def test_a_display_is_plain_html_that_styles_nothing_beside_it():
     assert [type(page) for page in pages] == [str] * 3
     assert set(re.findall(r"<style.*?>(.*?)\{", pages[0])) == {"#figure_1 *"}
     assert 'id="figure_1"' in pages[0]
+
+
+def test_a_run_asks_every_time_even_if_a_reporter_is_wrongly_left_pure():
+    @dataclass(kw_only=True)
+    class Flipper(gplang.Agent):
+        asked: int = 0
+
+    world = gplang.World("flipper", Flipper, compiled=False)
+    world.generator(lambda options: Flipper(limit=50))
+    world.error(lambda agent: agent.asked)
+
+    @world.command()
+    def toss(agent: Flipper) -> None:
+        pass
+
+    @world.reporter("heads?")
+    def heads(agent: Flipper) -> bool:
+        agent.asked += agent.steps > 0
+        return True
+
+    assert gplang.run("toss (if heads? (if heads? []))", world).error == 2 * 49
+    with pytest.raises(gplang.GplangError, match="declare pure=False"):
+        gplang.evolve(world)

@@ -50,6 +50,7 @@ class Breeder:
         check_seeds(seeds, settings)
         chosen = ingredients(switch.vocabulary, settings, seeds, definitions)
         self.codec = Codec(switch, definitions, (ingredient.symbol for ingredient in chosen))
+        self.codec.rules = self.codec.rules._replace(asks_once=settings.short_cuts)
         self._settings, self._crew = settings, crew
         self._chances = chances_of(settings, self.codec, chosen)
         grammar = build_grammar(self.codec, chosen, settings)

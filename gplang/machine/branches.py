@@ -22,9 +22,9 @@ def apply(primitives: Mapping[int, Primitive], lengths: Sequence[int]) -> Iterat
     firsts = sorted(own, key=lambda op: primitives[op].result != BOOL) if len(own) <= _FEW else []
     for op in dict.fromkeys([*firsts, *primitives]):
         primitive = primitives[op]
-        variants = (
-            [(f"opaque(op) == {op}", "")] if op in firsts else _variants(op, primitive, lengths)
-        )
+        variants = _variants(op, primitive, lengths)
+        if op in firsts:
+            variants = [(f"opaque(op) == {op}", "")]
         for test, length in variants + [(f"op == {op}", _ANY_LENGTH)] * primitive.is_generic:
             yield f"    if {test}:"
             yield from _indented(_branch(primitive, _call(op, primitive, length)), 2)

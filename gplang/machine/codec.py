@@ -35,6 +35,8 @@ class Rules(NamedTuple):
     closing_op: int
     """The step after each pass, or 0."""
     once: bool
+    asks_once: bool = False
+    """Whether a pure sensor's answer is used again. Only a search may, as it checks the world."""
 
 
 class Codec:

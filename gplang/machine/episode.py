@@ -60,7 +60,7 @@ class Episode:
     def upcoming(self) -> Any:
         """The instruction that runs next."""
         pc = int(self.unit.code.registers[0].pc)
-        while not lower(self.unit, pc, False):
+        while not lower(self.unit, pc):
             self._make_room()
         return self.unit.code.instructions[pc]
 

@@ -19,11 +19,11 @@ def rewind(code: Code) -> None:
 
 
 def advance(
-    unit: Unit, agent: Agent, fuel: int, until: int, short_cuts: bool
+    unit: Unit, agent: Agent, fuel: int, until: int, skip_cycles: bool
 ) -> tuple[Ending, int]:
     """Run until the case ends, step `until` is taken, or `fuel` instructions have run.
 
-    Gives the reason, and the fuel that is left. Short cuts leave out cycles and repeated questions.
+    Gives the reason, and the fuel that is left.
     """
     instructions, yes, no, memory, _, _ = unit.code
     registers = unit.code.registers[0]
@@ -53,7 +53,7 @@ def advance(
             if registers.idle >= IDLE_TURNS:
                 ending = Ending.STALLED
                 break
-            if short_cuts and at.op == Op.PASS:
+            if skip_cycles and at.op == Op.PASS:
                 here, passes = situation(agent), passes + 1
                 if here == mark and mark_idle >= 0 and _variables_are_as_marked(unit.code):
                     _skip_cycles(unit.code, agent, until, mark_steps, mark_idle)
@@ -72,7 +72,7 @@ def advance(
             memory[at.args] -= 1
         elif at.op == Op.PENDING:
             fuel += 1
-            if not lower(unit, int(pc), short_cuts):
+            if not lower(unit, int(pc)):
                 oversized = registers.instructions > _MOST_INSTRUCTIONS
                 ending = Ending.OVERSIZED if oversized else Ending.CRAMPED
                 break

@@ -69,7 +69,7 @@ def begin(unit: Unit) -> bool:
     return True
 
 
-def lower(unit: Unit, pc: int, short_cuts: bool) -> bool:
+def lower(unit: Unit, pc: int) -> bool:
     """Turn a pending instruction into one that can run, unless that needs more room."""
     at = unit.code.instructions[pc]
     while at.op == Op.PENDING:
@@ -79,18 +79,18 @@ def lower(unit: Unit, pc: int, short_cuts: bool) -> bool:
         if not _has_room(unit, size, int(symbol_in(unit, task.node).room)):
             return False
         unit.genome.nodes[task.node] |= RAN
-        _open(unit, task, short_cuts)
+        _open(unit, task)
     return True
 
 
-def _open(unit: Unit, task: _Task, short_cuts: bool) -> None:
+def _open(unit: Unit, task: _Task) -> None:
     pc, node, frame, _, yes, no = task
     symbol = symbol_in(unit, node)
     kind = symbol.kind
     if kind == Kind.PRIMITIVE:
         _open_primitive(unit, task)
     elif kind == Kind.IF:
-        _open_choice(unit, task, short_cuts)
+        _open_choice(unit, task)
     elif kind == Kind.BLOCK or kind == Kind.AND or kind == Kind.OR:
         _open_chain(unit, task)
     elif kind == Kind.NOT:
@@ -109,13 +109,13 @@ def _open(unit: Unit, task: _Task, short_cuts: bool) -> None:
         _open_with_arguments(unit, task)
 
 
-def _open_choice(unit: Unit, task: _Task, short_cuts: bool) -> None:
-    """An `if`. Its branches start out knowing what a pure sensor said, and do not ask it again."""
+def _open_choice(unit: Unit, task: _Task) -> None:
+    """An `if`. Its branches may start out knowing what a sensor said, and not ask it again."""
     pc, node, frame, out, yes, no = task
     nodes, instructions = unit.genome.nodes, unit.code.instructions
     second = after(nodes, node + 1)
     third = after(nodes, second)
-    has_else, sensor = third < after(nodes, node), _sensor_bit(unit, node + 1) * short_cuts
+    has_else, sensor = third < after(nodes, node), _sensor_bit(unit, node + 1)
     truths, untruths = instructions[pc].args, instructions[pc].operand
     if truths & sensor or (untruths & sensor and has_else):
         nodes[node + 1] |= RAN
@@ -135,7 +135,8 @@ def _open_choice(unit: Unit, task: _Task, short_cuts: bool) -> None:
 
 def _sensor_bit(unit: Unit, node: int) -> int:
     symbol, number = symbol_in(unit, node), symbol_of(int(unit.genome.nodes[node]))
-    return 1 << number if symbol.is_pure and symbol.arity == 0 and number < _KNOWABLE else 0
+    is_sensor = unit.rules.asks_once and symbol.is_pure and symbol.arity == 0
+    return 1 << number if is_sensor and number < _KNOWABLE else 0
 
 
 def _know(unit: Unit, pc: int, truths: int, untruths: int) -> None:

@@ -49,11 +49,11 @@ class Machine:
         crew: Crew | None = None,
         *,
         compiled: bool = True,
-        short_cuts: bool = True,
+        skip_cycles: bool = True,
         in_blocks: bool = True,
     ) -> None:
         self.switch, self.crew = switch, crew or Crew(1)
-        self._compiled, self._short_cuts = compiled and switch.world.compiled, short_cuts
+        self._compiled, self._skip_cycles = compiled and switch.world.compiled, skip_cycles
         if not switch.world.compiled:
             log.info(f"The {switch.world.name} world runs uncompiled, which is far slower.")
         self._in_blocks = in_blocks and self._compiled and switch.world.lockstep
@@ -94,7 +94,7 @@ class Machine:
             stretches = min(len(starts), -(-pieces // max(1, len(todo))))
             batch = max(1, min(_CASES_AT_ONCE // len(starts), len(todo) // pieces))
             return Job(
-                genomes, rules, todo, stretches, batch, starts, scores, self._short_cuts, counter()
+                genomes, rules, todo, stretches, batch, starts, scores, self._skip_cycles, counter()
             )
 
         if packed := self._in_blocks and cases.in_blocks:

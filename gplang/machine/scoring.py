@@ -69,7 +69,7 @@ class Job(NamedTuple):
     """How many pieces are claimed at once."""
     starts: Any
     scores: Scores
-    short_cuts: bool
+    skip_cycles: bool
     claimed: Ints
 
 
@@ -107,7 +107,7 @@ def score(job: Job, desk: Desk, fuel: int) -> int:
             rewind(desk.code)
         cursor.begun = cursor.running = True
         agent = take_up(desk.held)
-        ending, fuel = advance(unit, agent, fuel, agent.limit, job.short_cuts)
+        ending, fuel = advance(unit, agent, fuel, agent.limit, job.skip_cycles)
         if ending == Ending.PAUSED or ending == Ending.CRAMPED:
             put_down(desk.held, agent)
             return ending.value

@@ -66,7 +66,7 @@ def straighten(unit: Unit, line: Line) -> bool:
 
 def _lower_all(unit: Unit) -> bool:
     code, pc = unit.code, 0
-    while lower(unit, pc, False) and code.yes[pc] == code.no[pc]:
+    while lower(unit, pc) and code.yes[pc] == code.no[pc]:
         if code.instructions[pc].op == Op.PASS or code.instructions[pc].op == Op.FINISH:
             return True
         pc = int(code.yes[pc])

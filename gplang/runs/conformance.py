@@ -43,6 +43,8 @@ def check_world(machine: Machine, cases: Cases, programs: int) -> None:
             agent.limit = min(agent.limit, agent.steps + _STEPS)
         pairs = [(program, case) for program in _random_programs(machine, programs) for case in few]
         firsts = [_played(switch, *pair) for pair in pairs]
+        halfway = [_played(switch, *pair, _STEPS // 2).agent for pair in pairs[:: 1 + len(few)]]
+        _check_reporters(switch, [*(case.agent for case in few), *halfway])
         for (program, case), first in reversed(list(zip(pairs, firsts, strict=True))):
             second = _played(switch, program, case)
             what = _difference(first.agent, second.agent)
@@ -80,9 +82,9 @@ def _random_programs(machine: Machine, count: int) -> Iterator[Program]:
             yield Program(Node(symbol))
 
 
-def _played(switch: Switch, program: Program, case: Case) -> Episode:
+def _played(switch: Switch, program: Program, case: Case, steps: int = _STEPS) -> Episode:
     episode = Episode(switch, program, case)
-    episode.advance(instructions=_INSTRUCTIONS)
+    episode.advance(instructions=_INSTRUCTIONS, steps=steps)
     return episode
 
 
@@ -92,17 +94,20 @@ def _check_ending(episode: Episode, case: Case) -> None:
         raise _broken(episode, case, f"the error is {_error(episode):g}; it must be 0 or more")
     if switch.world.is_drawn:
         episode.scene(), episode.pose()
-    for primitive in switch.vocabulary.primitives if episode.program.size == 1 else ():
+
+
+def _check_reporters(switch: Switch, agents: Sequence[Agent]) -> None:
+    for primitive in switch.vocabulary.primitives:
         if primitive.takes_agent and primitive.pure and not primitive.parameters:
-            errand, asked = (
-                Errand(switch, Program(Node(primitive_symbol(primitive)))),
-                fresh(case.agent),
-            )
-            errand.start(asked, {})
-            errand.advance()
-            if what := _difference(asked, case.agent):
-                code, cause = primitive.function.__code__, f"this reporter changes {what}"
-                raise at_line(code.co_filename, code.co_firstlineno, f"{cause}; declare pure=False")
+            errand = Errand(switch, Program(Node(primitive_symbol(primitive))))
+            for agent in agents:
+                errand.start(asked := fresh(agent), {})
+                errand.advance()
+                if what := _difference(asked, agent):
+                    code, cause = primitive.function.__code__, f"this reporter changes {what}"
+                    raise at_line(
+                        code.co_filename, code.co_firstlineno, f"{cause}; declare pure=False"
+                    )
 
 
 def _check_compiled(machine: Machine, episode: Episode, case: Case) -> None:

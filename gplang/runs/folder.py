@@ -97,9 +97,8 @@ class RunFolder:
             censuses.append(self.path, taken)
         cost = self._cost_of_saving or generations[-1].tally.nodes / _NODES_A_SECOND
         interval = self.run.settings.checkpoint_seconds
-        if not interval or time.monotonic() - self._saved_at >= max(
-            interval, _WORK_PER_SAVE * cost
-        ):
+        wait = interval and max(interval, _WORK_PER_SAVE * cost)
+        if time.monotonic() >= self._saved_at + wait:
             self.save_search()
 
     def save_search(self) -> None:

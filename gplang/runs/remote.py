@@ -85,7 +85,7 @@ def _sail(parcel: Parcel, leg: Leg) -> tuple[Arrival, float]:
             _opened[:] = [(parcel, open_parcel(parcel))]
         run = _opened[0][1]
     set_out = working_time()
-    machine = Machine(run.switch, Crew(parcel.threads), short_cuts=run.settings.short_cuts)
+    machine = Machine(run.switch, Crew(parcel.threads), skip_cycles=run.settings.short_cuts)
     arrival = sail(run.island(leg.island, machine), leg)
     worked = working_time() - set_out
     return arrival, max(0, time.perf_counter() - started - worked)

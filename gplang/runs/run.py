@@ -42,7 +42,7 @@ class Run:
 
     def __init__(self, setup: Setup, threads: int = 1) -> None:
         self.settings, self.switch, self._environments = settings, switch, environments = setup
-        self.machine = Machine(switch, Crew(threads), short_cuts=settings.short_cuts)
+        self.machine = Machine(switch, Crew(threads), skip_cycles=settings.short_cuts)
         self.seeds = [read_document(path) for path in settings.seeds]
         self._seeds = [check(document, switch.vocabulary) for document in self.seeds]
         self._headers = [header_for(each.switch, generated=not each.on) for each in environments]

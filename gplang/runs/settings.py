@@ -105,9 +105,8 @@ def set_up(*layers: Layer) -> Setup:
 
     others = [*world.options.names(), *Operators.model_fields, "preset", "from"]
     settings = validated(Settings, merged, "setting", others)
-    options = {"seed": merged.get("seed", Given(settings.seed, "a random seed"))} | within(
-        merged, "options"
-    )
+    seed = merged.get("seed", Given(settings.seed, "a random seed"))
+    options = {"seed": seed} | within(merged, "options")
     switch = switch_on(world, options, settings.on)
     complete = {"options": switch.options.model_dump(exclude_none=True)}
     first, written = Environment(0, switch, settings.on), merged.get("schedule", merged["world"])
@@ -157,6 +156,5 @@ def _paths(layer: Layer, key: str) -> tuple[Path, ...]:
 def _preset(given: Given) -> Layer:
     names, name = sorted(path.stem for path in PRESETS.glob("*.toml")), str(given.value).casefold()
     if name not in names:
-        hint = choices(name, names)
-        raise given.blame(f"unknown preset {given.value}{hint}")
+        raise given.blame(f"unknown preset {given.value}{choices(name, names)}")
     return dict(shipped_toml(PRESETS / f"{name}.toml"))

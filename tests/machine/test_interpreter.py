@@ -23,7 +23,8 @@ IMPATIENT = make_slate(once=False)
 def outcome(switch, program, cases, **how):
     codec = Codec.of(switch, program)
     genomes = together([codec.encode(program)])
-    scores = Machine(switch, **how).score(genomes, codec.rules, cases, details=True)
+    rules = codec.rules._replace(asks_once=how.get("skip_cycles", True))
+    scores = Machine(switch, **how).score(genomes, rules, cases, details=True)
     return [array[0].tolist() for array in scores], (genomes.nodes & RAN != 0).tolist()
 
 
@@ -52,7 +53,7 @@ def test_compiled_and_uncompiled_agree_with_a_naive_walker(batch, monkeypatch):
         program = parse(scribble(seed), switch)
         expected = naive_outcome(IMPATIENT, program, cases)
         assert outcome(switch, program, cases) == expected, seed
-        assert outcome(switch, program, cases, short_cuts=False) == expected, seed
+        assert outcome(switch, program, cases, skip_cycles=False) == expected, seed
         assert outcome(switch, program, cases, compiled=False) == expected, seed
         endings.add(expected[0][2][0][1])
     assert endings == {Ending.DONE, Ending.OUT_OF_STEPS, Ending.STALLED}

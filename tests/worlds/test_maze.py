@@ -76,7 +76,9 @@ def test_counting_visits_is_not_mistaken_for_a_cycle():
     text = (
         "(if (< visits-here 9) [forward turn-left turn-left] (if wall-ahead? turn-right forward))"
     )
-    skipping, plain = (result_of(text, *on("maze", steps=900), short_cuts=s) for s in (True, False))
+    skipping, plain = (
+        result_of(text, *on("maze", steps=900), skip_cycles=s) for s in (True, False)
+    )
     assert skipping == plain
     assert skipping.solved
 
