@@ -16,7 +16,6 @@ from gplang.evolution.chronicle import Statistics
 from gplang.evolution.population import Population
 from gplang.language.errors import GplangError, counted
 from gplang.language.files import write_text
-from gplang.machine.threads import available_threads
 from gplang.runs.folder import RunFolder
 from gplang.runs.run import Conclusion, Run
 from gplang.runs.settings import set_up
@@ -46,7 +45,7 @@ class Evolution:
             named = {"on": paths_in(on), "test": paths_in(test), "from": seeds}
             given = {key: value for key, value in named.items() if value}
             settings |= given | ({} if world is None else {"world": admit(world)})
-            self._run = Run(set_up(layer_of(settings)), threads or available_threads())
+            self._run = Run(set_up(layer_of(settings)), threads)
         self._run.check_world()
         self._folder = None if out is None else RunFolder.start(self._run, Path(out))
         self.censuses: list[Census] = []

@@ -70,7 +70,7 @@ def spelt(name: str, names: Sequence[str], setting: str) -> str:
 
 
 def _defaults(vocabulary: Vocabulary) -> set[str]:
-    own = [primitive for primitive in vocabulary.primitives if primitive.takes_agent]
+    own = vocabulary.own
     types = {t.name for p in own for t in (p.result, *p.parameters)} | {vocabulary.result.name}
     names = {name for type_ in types for name in _FOR_TYPE[type_]}
     if "command" in types and any(primitive.result == NUMBER for primitive in own):

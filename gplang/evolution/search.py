@@ -189,7 +189,8 @@ class Search(Chronicle):
         if self.settings.short_cuts:
             todo, copies, originals = distinct(children, brood.known)
         else:
-            todo, copies, originals = np.arange(len(brood.known)), brood.kept[:0], brood.kept[:0]
+            todo = np.arange(len(brood.known))
+            copies = originals = np.zeros(0, np.int64)
         # Making cases is Python, for one thread only, so the next are made while others score.
         meanwhile = partial(self._training, number + 1)
         self.machine.fill(scores, todo, children, self.codec.rules, cases, meanwhile)

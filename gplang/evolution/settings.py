@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from gplang.language import limits
+from gplang.machine.scoring import Details
 
 Rate = Annotated[float, Field(ge=0, le=1e9)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -193,7 +194,7 @@ class SearchSettings(Model):
         return self.method in ("map-elites", "novelty")
 
     @property
-    def details(self) -> bool | Literal["curves"]:
+    def details(self) -> Details:
         """Which of a case's details the search needs."""
         return "curves" if self.selection == "age" else self.uses_behaviour
 

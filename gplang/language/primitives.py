@@ -66,6 +66,11 @@ class Vocabulary:
     result: Type = COMMAND
     """The type of a program's body."""
 
+    @property
+    def own(self) -> list[Primitive]:
+        """The world's primitives, without those of the core."""
+        return [primitive for primitive in self.primitives if primitive.takes_agent]
+
 
 def declare(
     function: Callable[..., Any],

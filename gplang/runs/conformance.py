@@ -1,7 +1,7 @@
 """Checking that a world keeps the promises on which every score rests."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
 
 import numpy as np
@@ -66,8 +66,8 @@ def _check_generator(switch: Switch) -> None:
         return
     first, _, second = (generate(*(switch.options, s)[: 1 + world.is_seeded]) for s in (1, 2, 1))
     if what := _difference(first, second):
-        code, cause = generate.__code__, f"one seed gives two values of {what}; take chance from it"
-        raise at_line(code.co_filename, code.co_firstlineno, f"{cause}, as in random.Random(seed)")
+        cause = f"one seed gives two values of {what}; take chance from it"
+        raise _in_function(generate, f"{cause}, as in random.Random(seed)")
 
 
 def _random_programs(machine: Machine, count: int) -> Iterator[Program]:
@@ -97,17 +97,15 @@ def _check_ending(episode: Episode, case: Case) -> None:
 
 
 def _check_reporters(switch: Switch, agents: Sequence[Agent]) -> None:
-    for primitive in switch.vocabulary.primitives:
-        if primitive.takes_agent and primitive.pure and not primitive.parameters:
+    for primitive in switch.vocabulary.own:
+        if primitive.pure and not primitive.parameters:
             errand = Errand(switch, Program(Node(primitive_symbol(primitive))))
             for agent in agents:
                 errand.start(asked := fresh(agent), {})
                 errand.advance()
                 if what := _difference(asked, agent):
-                    code, cause = primitive.function.__code__, f"this reporter changes {what}"
-                    raise at_line(
-                        code.co_filename, code.co_firstlineno, f"{cause}; declare pure=False"
-                    )
+                    cause = f"this reporter changes {what}; declare pure=False"
+                    raise _in_function(primitive.function, cause)
 
 
 def _check_compiled(machine: Machine, episode: Episode, case: Case) -> None:
@@ -139,6 +137,10 @@ def _difference(first: Agent, second: Agent) -> str | None:
         if is_plain and np.asarray(values[0]).tobytes() != np.asarray(values[1]).tobytes():
             return name
     return None
+
+
+def _in_function(function: Callable[..., object], cause: str) -> GplangError:
+    return at_line(function.__code__.co_filename, function.__code__.co_firstlineno, cause)
 
 
 def _broken(episode: Episode, case: Case, cause: str) -> GplangError:

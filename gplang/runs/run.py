@@ -40,7 +40,7 @@ class Conclusion(NamedTuple):
 class Run:
     """Reads and checks everything at once, so that no mistake comes to light at the end."""
 
-    def __init__(self, setup: Setup, threads: int = 1) -> None:
+    def __init__(self, setup: Setup, threads: int | None = 1) -> None:
         self.settings, self.switch, self._environments = settings, switch, environments = setup
         self.machine = Machine(switch, Crew(threads), skip_cycles=settings.short_cuts)
         self.seeds = [read_document(path) for path in settings.seeds]

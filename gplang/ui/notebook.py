@@ -21,7 +21,7 @@ _COLOURS = {
 
 def cell(*parts: str) -> str:
     """As a plain string: `Markup` would escape any HTML that a user adds to it."""
-    return "".join([*parts, ""])
+    return "".join(parts)
 
 
 def code(text: str, vocabulary: Vocabulary) -> Markup:

@@ -20,8 +20,7 @@ def primitive_rows(primitives: Iterable[Primitive]) -> list[tuple[str, str, str]
 
 def own_rows(vocabulary: Vocabulary) -> list[tuple[str, str, str]]:
     """The same for all that a world adds to the language, its constants too."""
-    own = primitive_rows(each for each in vocabulary.primitives if each.takes_agent)
-    return own + constant_rows(vocabulary)
+    return primitive_rows(vocabulary.own) + constant_rows(vocabulary)
 
 
 def constant_rows(vocabulary: Vocabulary) -> list[tuple[str, str, str]]:

@@ -142,7 +142,7 @@ def _list_commands(session: Session) -> None:
                 Text.assemble((f"  {each.name} ", "code.reporter"), (each.usage, "note")), each.help
             )
     out.print(table)
-    own = [p.name for p in session.switch.vocabulary.primitives if p.takes_agent]
+    own = [p.name for p in session.switch.vocabulary.own]
     out.print("\nA PROGRAM is a form, a file, or #N of a run; by default, the one in hand.")
     out.print(Text.assemble(("In this world: ", "heading"), printable(" ".join(own))))
 

@@ -16,7 +16,6 @@ from gplang.language.files import write_text
 from gplang.language.reader import read
 from gplang.language.tree import Node, Program
 from gplang.machine.randomness import derive
-from gplang.machine.threads import available_threads
 from gplang.runs.environments import Change
 from gplang.runs.folder import RunFolder
 from gplang.runs.given import Given, Layer
@@ -124,7 +123,7 @@ def _start(session: Session, held: Held | None, count: int) -> RunFolder:
             opened(session, "")
             write_text(seed := Path(scratch, "in-hand.lisp"), held.source.text)
             more["from"] = Given([seed], ":evolve")
-        run = Run(_setup(session, more), available_threads())
+        run = Run(_setup(session, more), threads=None)
     run.check_world()
     introduce(run)
     return RunFolder.start(run)
