@@ -1,7 +1,7 @@
 """A program that never branches as a plain list of moves, for blocks of cases.
 
-Writing a value for every lane is most of a move's cost. So a pure leaf is fetched only once in a
-pass, and a primitive of one or two arguments reads each from where it is.
+Writing a value for every lane is most of a move's cost. So in a search a pure leaf is fetched only
+once in a pass, and a primitive of one or two arguments reads each from where it is.
 """
 
 from typing import Any, NamedTuple
@@ -54,7 +54,7 @@ def straighten(unit: Unit, line: Line) -> bool:
         if 0 < symbol.arity <= 2:
             move.args = homes[at.args]
             move.second = homes[at.args + (symbol.arity - 1) * symbol_in(unit, at.node + 1).width]
-        if not symbol.is_pure:
+        if not (symbol.is_pure and unit.rules.asks_once):
             leaves = 0
         elif symbol.arity == 0:
             twin = _twin(line, leaves, move)

@@ -1,9 +1,13 @@
+from dataclasses import dataclass
+
 import numpy as np
 import pytest
 
+from gplang.machine.agent import Agent
 from gplang.machine.genome import unmarked
 from gplang.machine.machine import Machine
 from gplang.machine.threads import Crew
+from gplang.machine.world import World
 from tests.helpers import cases_of, result_of, search_for, switch_for
 
 NUMBERS = "constant + - negate * % abs min max Psqr Pexp Plog sin cos sigmoid < if-number"
@@ -46,3 +50,25 @@ def test_blocks_give_exactly_what_the_interpreter_gives(switch, primitives):
 )
 def test_any_program_gets_its_score(text):
     assert result_of(text, switch_for("formula")).error == 0
+
+
+def test_a_run_asks_every_time_even_if_a_reporter_is_wrongly_left_pure():
+    @dataclass(kw_only=True)
+    class Clock(Agent):
+        ticks: float = 0.0
+        value: float = 0.0
+
+    world = World("clock", Clock, once=True, lockstep=True)
+    world.generator(lambda options: Clock(limit=2))
+    world.error(lambda agent: agent.value)
+
+    @world.reporter()
+    def tick(agent: Clock) -> float:
+        agent.ticks += 1
+        return agent.ticks
+
+    @world.after_pass
+    def keep(agent: Clock, value: float) -> None:
+        agent.value = value
+
+    assert result_of("(+ tick tick)", switch_for(world)).error == 1 + 2
