@@ -3,11 +3,14 @@ import os
 # Compiled code checks every index here, in the built-in worlds and the engine too.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 
+from random import Random
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import settings
 
 from gplang import worlds
-from gplang.machine import machine
+from gplang.machine import machine, randomness
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("quick")
@@ -22,3 +25,8 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def _even_small_jobs_are_shared_out(monkeypatch):
     monkeypatch.setattr(machine, "_FUEL_ALONE", 150)
+
+
+@pytest.fixture(autouse=True)
+def _random_seeds_are_the_same_each_time(monkeypatch):
+    monkeypatch.setattr(randomness, "secrets", SimpleNamespace(randbelow=Random(0).randrange))

@@ -268,7 +268,7 @@ def test_the_history_shows_the_drop_and_the_recovery(gplang):
 
 
 def test_a_run_that_is_solved_still_meets_the_changes_ahead(gplang):
-    line = "evolve --from ant-quick.lisp --population 5 --json"
+    line = "evolve --from ant-quick.lisp --population 5 --seed 1 --json"
     report = gplang(f"{line} --set schedule=[{{generation=4,options={{steps=500}}}}]").json
     assert (report["stopped"], report["generations"]) == ("solved", 4)
 
