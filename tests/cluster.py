@@ -3,7 +3,8 @@
 import json
 import subprocess
 import sys
-import time
+
+from tests.processes import wait_for
 
 
 class Dask:
@@ -24,10 +25,3 @@ class Dask:
         self._stack.callback(process.wait)
         self._stack.callback(process.kill)
         return process
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)

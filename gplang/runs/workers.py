@@ -8,11 +8,13 @@ import multiprocessing
 import os
 import signal
 import threading
+import traceback
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from multiprocessing.connection import Connection, wait
-from typing import Any, Self, TypeVar
+from multiprocessing.process import BaseProcess
+from typing import Any, Self, TypeVar, cast
 
 from gplang.language.errors import GplangError
 
@@ -54,40 +56,70 @@ class Workers:
 
 
 class Processes(Workers):
-    """They speak through pipes, and listen on no port."""
+    """They listen on no port. Each has a pipe of its own, which ends when it dies.
+
+    The standard library's pools share one pipe, and wait for good if a worker dies in mid-answer.
+    """
 
     def __init__(self, count: int, threads: int) -> None:
         super().__init__(threads)
         self._count = count
-        self._start()
+        self._hired: dict[Connection, BaseProcess] = {}
 
     def close(self) -> None:
-        self._leash.close()
-        self._pool.shutdown(cancel_futures=True)
+        for pipe in list(self._hired):
+            self._dismiss(pipe)
 
     def each(
         self, task: Callable[..., R], jobs: Sequence[Sequence[Any]]
     ) -> Iterator[tuple[int, R]]:
-        todo, losses = dict(enumerate(jobs)), 0
-        while todo:
-            try:
-                futures = {self._pool.submit(task, *job): index for index, job in todo.items()}
-                for future in as_completed(futures):
-                    result, index, losses = future.result(), futures.pop(future), 0
-                    del todo[index]
-                    yield index, result
-            except BrokenProcessPool:
-                losses += 1
-                if losses == ATTEMPTS:
-                    raise GplangError(KEEPS_DYING) from None
-                log.info("A worker was lost, so its task runs again.")
-                self.close()
-                self._start()
+        todo, losses = deque(range(len(jobs))), Counter[int]()
+        busy: dict[Connection, int] = {}
+        try:
+            while todo or busy:
+                while len(self._hired) < min(self._count, len(todo) + len(busy)):
+                    self._hire()
+                for pipe in [pipe for pipe in self._hired if pipe not in busy][: len(todo)]:
+                    busy[pipe] = todo.popleft()
+                    with suppress(OSError):  # a loss shows when the answer is read
+                        pipe.send((task, jobs[busy[pipe]]))
+                pipe = cast(Connection, wait(busy)[0])
+                index = busy.pop(pipe)
+                try:
+                    result, error = pipe.recv()
+                except (EOFError, OSError):
+                    losses[index] += 1
+                    if losses[index] == ATTEMPTS:
+                        raise GplangError(KEEPS_DYING) from None
+                    log.info("A worker was lost, so its task runs again.")
+                    self._dismiss(pipe)
+                    todo.appendleft(index)
+                    continue
+                if error:
+                    raise error
+                yield index, result
+        except BaseException:
+            self.close()  # or answers that are on their way would be taken for later ones
+            raise
 
-    def _start(self) -> None:
+    def _hire(self) -> None:
         context = multiprocessing.get_context("spawn")
-        collar, self._leash = context.Pipe(duplex=False)
-        self._pool = ProcessPoolExecutor(self._count, context, _serve, (collar,))
+        pipe, far_end = context.Pipe()
+        process = context.Process(target=_serve, args=(far_end,), daemon=True)
+        # Ctrl-C is for this process to act on, and a child inherits deafness from its first moment.
+        before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            with far_end:
+                process.start()
+            self._hired[pipe] = process
+        finally:
+            signal.signal(signal.SIGINT, before)
+
+    def _dismiss(self, pipe: Connection) -> None:
+        with pipe:
+            process = self._hired.pop(pipe)
+            process.kill()
+            process.join()
 
 
 def workers_for(tasks: int, threads: int, cluster: str | None = None) -> Workers:
@@ -100,12 +132,23 @@ def workers_for(tasks: int, threads: int, cluster: str | None = None) -> Workers
     return Processes(count, threads // count) if count > 1 else Workers(threads)
 
 
-def _serve(collar: Connection) -> None:
-    """A worker leaves Ctrl-C to its parent, and ends when that lets go of it or is killed."""
+def _serve(pipe: Connection) -> None:
+    """Answer each task with its result or its error. End at once if the parent is killed."""
 
     def follow() -> None:
-        wait([collar])
+        if parent := multiprocessing.parent_process():
+            parent.join()
         os._exit(0)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow, daemon=True).start()
+    with suppress(EOFError, OSError):
+        while True:
+            pipe.send(_attempt(*pipe.recv()))
+
+
+def _attempt(task: Callable[..., R], job: Sequence[Any]) -> tuple[R | None, BaseException | None]:
+    try:
+        return task(*job), None
+    except BaseException as error:
+        error.add_note(f"On the worker:\n{traceback.format_exc()}")
+        return None, error

@@ -2,15 +2,16 @@ import os
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import psutil
 import pytest
 
 from gplang.language.files import SHIPPED
-from tests.cluster import Dask, wait_for
+from tests.cluster import Dask
 from tests.helpers import contents
+from tests.processes import launched, wait_for, workers_of
 from tests.ui.test_resume import write_mazes
 
 ISLANDS = "evolve --on train --from right-hand.lisp --islands 3 --population 40 --seed 2"
@@ -26,12 +27,12 @@ def dask(tmp_path_factory):
         yield dask
 
 
+@contextmanager
 def started(line):
     """Once it has got some way."""
-    command = [sys.executable, "-m", "gplang", *line.split(), "--out", "r", "--json"]
-    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-    wait_for(lambda: Path("r/generations/00008.lisp").exists() or process.poll() is not None)
-    return process
+    with launched(f"{line} --out r --json") as process:
+        wait_for(lambda: Path("r/generations/00008.lisp").exists() or process.poll() is not None)
+        yield process
 
 
 def test_islands_on_a_cluster_give_the_local_result(gplang, dask):
@@ -71,8 +72,7 @@ def test_a_worker_killed_midway_changes_nothing(gplang, dask, where):
     with started(f"{line} {place}") as process:
         family = [psutil.Process(process.pid), *psutil.Process(process.pid).children()]
         assert not [c for p in family for c in p.net_connections() if c.status == "LISTEN"]
-        workers = [p for p in family if "spawn_main" in " ".join(p.cmdline())] or dask.workers
-        workers[0].kill()
+        (workers_of(process.pid) or dask.workers)[0].kill()
         assert not Path("r/generations/00090.lisp").exists()
         assert process.wait(120) == 0, process.stderr.read()
     gplang(f"{line} --threads 1 --out here")
@@ -80,19 +80,18 @@ def test_a_worker_killed_midway_changes_nothing(gplang, dask, where):
 
 
 def test_local_workers_end_with_a_run_that_is_killed():
-    write_mazes("train", range(4))
-    with started(f"{ISLANDS} --generations 100000 --threads 2") as process:
-        children = psutil.Process(process.pid).children()
-        process.kill()
-
     def is_gone(child):
         try:
             return child.status() == psutil.STATUS_ZOMBIE
         except psutil.NoSuchProcess:
             return True
 
-    assert len(children) >= 2
-    wait_for(lambda: all(map(is_gone, children)))
+    write_mazes("train", range(4))
+    with started(f"{ISLANDS} --generations 100000 --threads 2") as process:
+        children = psutil.Process(process.pid).children()
+        process.kill()
+        assert len(children) >= 2
+        wait_for(lambda: all(map(is_gone, children)))
 
 
 def test_a_lost_scheduler_leaves_a_run_that_can_be_resumed(gplang, dask):

@@ -6,7 +6,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +17,7 @@ from gplang.worlds import NAMES, load_world
 from gplang.worlds.mazes.generators import generate
 from gplang.worlds.mazes.text import write_micromouse
 from tests.helpers import SMALL_WORLDS, contents, in_a_new_process, run_for
+from tests.processes import launched, wait_for, workers_of
 
 METHODS = ("gp", "map-elites", "novelty", "random")
 ANT = "evolve --world ant --keep-going --seed 1 --population 30"
@@ -67,23 +67,36 @@ def test_after_a_kill_at_any_moment_a_resume_gives_the_same_result():
 )
 def test_a_signal_saves_the_run_and_says_how_to_go_on(gplang, number, status, more):
     line = f"{ANT} {more} --threads 2 --generations 50000 --out r --json"
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "start_new_session": True}
-    pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # `&` ignores it
-    with subprocess.Popen([sys.executable, "-m", "gplang", *line.split()], **pipes) as process:
-        while not Path("r/generations/00012.lisp").exists() and process.poll() is None:
-            time.sleep(0.02)
+    with launched(line) as process:
+        wait_for(lambda: Path("r/generations/00012.lisp").exists() or process.poll() is not None)
         busy = gplang("evolve --resume r")
         os.killpg(process.pid, number)
         out, err = process.communicate(timeout=120)
     assert (busy.status, "r is being written by another gplang" in busy.err) == (2, True)
     assert (process.returncode, json.loads(out)["stopped"]) == (status, "interrupted")
-    assert err.decode().endswith("To go on: gplang evolve --resume r\n")
-    assert b"Traceback" not in err
+    assert err.endswith("To go on: gplang evolve --resume r\n")
+    assert "Traceback" not in err
     assert "generations = 50000" in Path("r/settings.toml").read_text()
     last = json.loads(out)["generations"] + 3
     gplang(f"evolve --resume r --generations {last} --threads 1")
     gplang(f"{ANT} {more} --generations {last} --threads 1 --out straight")
     assert contents("r") == contents("straight")
+
+
+def test_workers_leave_ctrl_c_to_their_parent_even_while_they_start():
+    hit = set()
+
+    def interrupt_until_under_way():
+        for worker in workers_of(process.pid):
+            worker.send_signal(signal.SIGINT)
+            hit.add(worker.pid)
+        return Path("r/generations/00012.lisp").exists() or process.poll() is not None
+
+    with launched(f"{ANT} --islands 2 --threads 2 --generations 50000 --out r") as process:
+        wait_for(interrupt_until_under_way)
+        os.killpg(process.pid, signal.SIGINT)
+        _, err = process.communicate(timeout=120)
+    assert (len(hit), err) == (2, "To go on: gplang evolve --resume r\n")
 
 
 def test_a_run_needs_none_of_the_files_that_it_began_with(gplang):
