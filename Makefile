@@ -7,7 +7,7 @@ demo: .venv/has-gplang
 	$(BIN)/gplang evolve
 
 test: .venv/has-dev
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --max-worker-restart 0
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

@@ -1,12 +1,12 @@
+import asyncio
 import io
 import json
 import sys
-import threading
-import time
+from collections import deque
 from typing import NamedTuple
 
 import pytest
-from prompt_toolkit.application import create_app_session
+from prompt_toolkit.application import Application, create_app_session
 from prompt_toolkit.data_structures import Size
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output.vt100 import Vt100_Output
@@ -47,18 +47,25 @@ def typing(monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     screen = io.StringIO()
     output = Vt100_Output(screen, lambda: Size(24, 80), term="xterm", enable_cpr=False)
+    texts, run = deque(), Application.run
+
+    async def send():
+        """Each text waits for the one before to have been drawn, however busy the machine is."""
+        while True:
+            for _ in range(10):  # turns of the application's own loop, not just time
+                await asyncio.sleep(0.025)
+            if not texts:
+                return keys.close()
+            keys.send_text(texts.popleft())
+
+    def run_with_a_typist(app, *arguments, **keywords):
+        app.pre_run_callables.append(lambda: app.create_background_task(send()))
+        return run(app, *arguments, **keywords)
+
+    def type_(*more):
+        texts.extend(more)
+        return screen
+
+    monkeypatch.setattr(Application, "run", run_with_a_typist)
     with create_pipe_input() as keys, create_app_session(keys, output):
-
-        def type_(*texts):
-            """Each text waits for the one before to have been drawn."""
-
-            def send():
-                for text in texts:
-                    time.sleep(0.25)
-                    keys.send_text(text)
-                keys.close()
-
-            threading.Thread(target=send, daemon=True).start()
-            return screen
-
         yield type_
