@@ -7,16 +7,19 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import traceback
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, Self, TypeVar, cast
 
 from gplang.language.errors import GplangError
+from gplang.runs.interrupts import patience
 
 R = TypeVar("R")
 
@@ -104,16 +107,12 @@ class Processes(Workers):
 
     def _hire(self) -> None:
         context = multiprocessing.get_context("spawn")
-        pipe, far_end = context.Pipe()
-        process = context.Process(target=_serve, args=(far_end,), daemon=True)
-        # Ctrl-C is for this process to act on, and a child inherits deafness from its first moment.
-        before = signal.signal(signal.SIGINT, signal.SIG_IGN)
-        try:
+        with patience(), _born_deaf():
+            pipe, far_end = context.Pipe()
+            process = context.Process(target=_serve, args=(far_end,), daemon=True)
             with far_end:
                 process.start()
             self._hired[pipe] = process
-        finally:
-            signal.signal(signal.SIGINT, before)
 
     def _dismiss(self, pipe: Connection) -> None:
         with pipe:
@@ -132,14 +131,29 @@ def workers_for(tasks: int, threads: int, cluster: str | None = None) -> Workers
     return Processes(count, threads // count) if count > 1 else Workers(threads)
 
 
+@contextmanager
+def _born_deaf() -> Iterator[None]:
+    """A process that is started meanwhile never hears Ctrl-C, even before `_serve` can say so."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it would lift the mask
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _serve(pipe: Connection) -> None:
-    """Answer each task with its result or its error. End at once if the parent is killed."""
+    """Answer tasks. A worker leaves Ctrl-C to its parent, and ends at once if that is killed."""
 
     def follow() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
         os._exit(0)
 
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow, daemon=True).start()
     with suppress(EOFError, OSError):
         while True:

@@ -2,10 +2,10 @@
 
 from gplang.language.errors import GplangError, counted
 from gplang.runs.folder import RunFolder
+from gplang.runs.interrupts import patience
 from gplang.runs.remote import spread
 from gplang.runs.run import Conclusion, Run
 from gplang.runs.workers import Workers
-from gplang.ui.interrupts import patience
 from gplang.ui.progress import progress
 from gplang.ui.terminal import say
 

@@ -1,5 +1,8 @@
 import os
+import signal
 import threading
+import time
+from multiprocessing.context import SpawnProcess
 from pathlib import Path
 
 import pytest
@@ -58,3 +61,17 @@ def test_a_fault_in_a_task_comes_back_and_leaves_no_stale_answers():
         with pytest.raises(ZeroDivisionError):
             list(workers.each(divmod, [(1, 0), (5, 2), (5, 2)]))
         assert dict(workers.each(abs, [(-1,), (-2,)])) == {0: 1, 1: 2}
+
+
+def test_ctrl_c_while_a_worker_is_being_started_is_not_lost(monkeypatch):
+    start = SpawnProcess.start
+
+    def interrupted(process):
+        os.kill(os.getpid(), signal.SIGINT)
+        start(process)
+
+    monkeypatch.setattr(SpawnProcess, "start", interrupted)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # `&` ignores it
+    with Processes(2, 1) as workers, pytest.raises(KeyboardInterrupt):
+        list(workers.each(time.sleep, [(5,)]))
+    assert not workers_of(os.getpid())

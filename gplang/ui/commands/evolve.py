@@ -12,6 +12,7 @@ from gplang.language.printer import show
 from gplang.machine.threads import available_threads
 from gplang.runs.folder import RunFolder
 from gplang.runs.given import Given, Layer, from_assignments
+from gplang.runs.interrupts import terminable
 from gplang.runs.own_worlds import world_flag
 from gplang.runs.results import finite
 from gplang.runs.run import Conclusion, Run
@@ -19,7 +20,6 @@ from gplang.runs.settings import read_settings, set_up
 from gplang.runs.workers import Workers, workers_for
 from gplang.ui.code import highlighted
 from gplang.ui.evolving import carry_on, how_it_stopped, introduce
-from gplang.ui.interrupts import terminable
 from gplang.ui.outcomes import show_curves, show_path, summary
 from gplang.ui.terminal import print_json, remark, say
 

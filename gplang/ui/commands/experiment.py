@@ -12,11 +12,11 @@ from gplang.machine.threads import available_threads
 from gplang.runs.experiments.design import read_design
 from gplang.runs.experiments.findings import Findings
 from gplang.runs.experiments.folder import ExperimentFolder
+from gplang.runs.interrupts import terminable
 from gplang.runs.own_worlds import world_flag
 from gplang.runs.results import finite
 from gplang.runs.workers import Workers, workers_for
 from gplang.ui.findings import figure, sheets
-from gplang.ui.interrupts import terminable
 from gplang.ui.terminal import out, plain_table, print_json, printable, remark, say
 
 
