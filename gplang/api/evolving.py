@@ -16,8 +16,8 @@ from gplang.evolution.chronicle import Statistics
 from gplang.evolution.population import Population
 from gplang.language.errors import GplangError, counted
 from gplang.language.files import write_text
+from gplang.machine.interrupts import patience
 from gplang.runs.folder import RunFolder
-from gplang.runs.interrupts import patience
 from gplang.runs.run import Conclusion, Run
 from gplang.runs.settings import set_up
 from gplang.ui import notebook

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any, Generic, ParamSpec, TypeVar
 
+from gplang.machine.interrupts import patience
 from gplang.machine.linking import Bindings
 from gplang.machine.packing import Layout
 
@@ -53,12 +54,20 @@ class Kernel(Generic[P, R]):
     def load(self, *arguments: P.args, **_: P.kwargs) -> None:
         """Get ready for such arguments. Only on the main thread does Ctrl-C stop a compile."""
         with _lock:
-            if self.dispatcher is None:
-                started = time.perf_counter()
+            if self.dispatcher is not None:
+                return
+            started = time.perf_counter()
+            # Raised in one of LLVM's callbacks, an interrupt is lost or crashes the process.
+            with patience() as heed:
                 from gplang.machine.native.building import build
 
                 self.dispatcher = build(
-                    self.plain_function, arguments, self._bindings, self._layout, **self._choices
+                    self.plain_function,
+                    arguments,
+                    self._bindings,
+                    self._layout,
+                    between_steps=heed,
+                    **self._choices,
                 )
                 discount(time.perf_counter() - started)
 

@@ -19,7 +19,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any, Self, TypeVar, cast
 
 from gplang.language.errors import GplangError
-from gplang.runs.interrupts import patience
+from gplang.machine.interrupts import patience
 
 R = TypeVar("R")
 

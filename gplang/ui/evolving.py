@@ -1,8 +1,8 @@
 """Carrying a run on, for the command line and the REPL alike."""
 
 from gplang.language.errors import GplangError, counted
+from gplang.machine.interrupts import patience
 from gplang.runs.folder import RunFolder
-from gplang.runs.interrupts import patience
 from gplang.runs.remote import spread
 from gplang.runs.run import Conclusion, Run
 from gplang.runs.workers import Workers

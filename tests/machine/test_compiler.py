@@ -1,11 +1,13 @@
 import os
 import re
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from numba.core import event
 
 from gplang.machine import scoring
 from gplang.machine.compiler import Kernel
@@ -38,6 +40,42 @@ def test_the_interpreter_counts_no_references(monkeypatch):
     (code,) = kernel.dispatcher.inspect_llvm().values()
     assert not re.search(r"call .*@NRT_(incref|decref)", code)
     assert not re.search(r"call .*@_ZN6gplang7machine11interpreter", code), "advance is inlined"
+
+
+@pytest.mark.parametrize("nth_step", [1, 20, 40])
+def test_ctrl_c_stops_a_compile_even_if_it_comes_where_exceptions_are_lost(nth_step):
+    """Much of a compile goes on in LLVM's callbacks and finalisers."""
+
+    class Interrupting:
+        def __del__(self):
+            signal.raise_signal(signal.SIGINT)
+
+    class Steps(event.Listener):
+        count = 0
+
+        def on_start(self, _):
+            self.count += 1
+            if self.count == nth_step:
+                Interrupting()
+
+        def on_end(self, _):
+            pass
+
+    def doubled(number):
+        return 2 * number
+
+    def entry(number):
+        return doubled(number) + 1
+
+    kernel = Kernel(entry, cache=False)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # `&` ignores it
+    with (
+        event.install_listener("numba:run_pass", Steps()) as steps,
+        pytest.raises(KeyboardInterrupt),
+    ):
+        kernel(3)
+    assert steps.count <= nth_step + 1
+    assert kernel(3) == 7
 
 
 HELPER = "FACTOR = 10\ndef scaled(x):\n    return x * FACTOR\n"

@@ -1,5 +1,6 @@
 """From a plain function to machine code. Numba's options stand only here."""
 
+import functools
 import hashlib
 import logging
 import sys
@@ -41,6 +42,7 @@ def build(
     *,
     check_world: bool,
     cache: bool,
+    between_steps: Callable[[], None],
 ) -> Any:
     """Numba's dispatcher, ready for arguments like these."""
     bindings = {
@@ -63,10 +65,18 @@ def build(
         helpers[function.__qualname__] = function.__code__
         return numba.njit(function, **_HELPER, **safety)
 
+    @functools.cache
+    def notice() -> None:
+        """Once if Numba has to compile, and not when the cache has the code."""
+        log.info("Compiling to machine code. This takes some seconds, once.")
+
     dispatcher = Linker(bindings, finish).link(entry)
     if cache:
         caching.cache(dispatcher)
-    with event.install_listener("numba:compile", _Notice()):
+    with (
+        event.install_listener("numba:compile", _AtEachStart(notice)),
+        event.install_listener("numba:run_pass", _AtEachStart(between_steps)),
+    ):
         try:
             dispatcher.compile(tuple(map(numba.typeof, arguments)))
         except Exception as error:  # Numba's failures have no common class
@@ -83,15 +93,12 @@ def _digest(entry: Callable[..., Any], bindings: Bindings, *choices: object) -> 
     return hashlib.sha256(repr(key).encode()).hexdigest()[:16]
 
 
-class _Notice(event.Listener):  # type: ignore[misc]
-    """Speaks once if Numba has to compile, and not when the cache has the code."""
-
-    _told = False
+class _AtEachStart(event.Listener):  # type: ignore[misc]
+    def __init__(self, action: Callable[[], None]) -> None:
+        self._action = action
 
     def on_start(self, _: Any) -> None:
-        if not self._told:
-            self._told = True
-            log.info("Compiling to machine code. This takes some seconds, once.")
+        self._action()
 
     def on_end(self, _: Any) -> None:
         pass

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from gplang.language.errors import MISTAKES, GplangError, counted
 from gplang.language.infix import infix
 from gplang.language.printer import show
+from gplang.machine.interrupts import terminable
 from gplang.machine.threads import available_threads
 from gplang.runs.folder import RunFolder
 from gplang.runs.given import Given, Layer, from_assignments
-from gplang.runs.interrupts import terminable
 from gplang.runs.own_worlds import world_flag
 from gplang.runs.results import finite
 from gplang.runs.run import Conclusion, Run

@@ -8,11 +8,11 @@ from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from gplang.language.errors import MISTAKES, counted
 from gplang.language.files import find, write_text
+from gplang.machine.interrupts import terminable
 from gplang.machine.threads import available_threads
 from gplang.runs.experiments.design import read_design
 from gplang.runs.experiments.findings import Findings
 from gplang.runs.experiments.folder import ExperimentFolder
-from gplang.runs.interrupts import terminable
 from gplang.runs.own_worlds import world_flag
 from gplang.runs.results import finite
 from gplang.runs.workers import Workers, workers_for

@@ -13,7 +13,7 @@ from gplang.language.types import BOOL, COMMAND
 from gplang.machine.codec import Codec
 from gplang.machine.episode import Errand
 from gplang.machine.genome import RAN, together
-from gplang.runs.interrupts import on_interrupt
+from gplang.machine.interrupts import on_interrupt
 from gplang.ui.code import highlighted
 from gplang.ui.repl.live import checked
 from gplang.ui.repl.programs import opened

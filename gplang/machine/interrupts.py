@@ -1,0 +1,77 @@
+"""Ctrl-C and SIGTERM at the right moment."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def on_interrupt(action: Callable[[], None], number: int = signal.SIGINT) -> Iterator[None]:
+    """Have Ctrl-C, or another signal, do this and nothing else."""
+    before = signal.signal(number, lambda *_: action())
+    try:
+        yield
+    finally:
+        signal.signal(number, before)
+
+
+@contextmanager
+def terminable() -> Iterator[None]:
+    """Have SIGTERM interrupt the work as Ctrl-C does, and then end the process with 143."""
+    heard: list[bool] = []
+
+    def interrupt() -> None:
+        heard.append(True)
+        raise KeyboardInterrupt
+
+    try:
+        with on_interrupt(interrupt, signal.SIGTERM):
+            yield
+    except KeyboardInterrupt:
+        if not heard:
+            raise
+    if heard:
+        raise SystemExit(128 + signal.SIGTERM)
+
+
+@contextmanager
+def patience() -> Iterator[Callable[[], None]]:
+    """Hold back Ctrl-C and SIGTERM until what must be done whole has been.
+
+    Long work calls what this gives wherever it may stop, to let them through there.
+    """
+    heard: list[int] = []
+    numbers = (signal.SIGINT, signal.SIGTERM) if _hears_signals() else ()
+    usual = {
+        number: handler for number in numbers if (handler := signal.getsignal(number)) is not None
+    }
+
+    def hold() -> None:
+        for number in usual:
+            signal.signal(number, lambda number, _: heard.append(number))
+
+    def release() -> None:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+        if heard:
+            gravest = max(heard)
+            heard.clear()
+            signal.raise_signal(gravest)
+
+    def heed() -> None:
+        if heard and _hears_signals():
+            try:
+                release()
+            finally:
+                hold()
+
+    try:
+        hold()
+        yield heed
+    finally:
+        release()
+
+
+def _hears_signals() -> bool:
+    return threading.current_thread() is threading.main_thread()
