@@ -44,6 +44,8 @@ def blaming() -> Iterator[None]:
     except GplangError:
         raise
     except Exception as error:
+        if isinstance(error.__cause__, KeyboardInterrupt):  # as a library in mid-import tells it
+            raise KeyboardInterrupt from None
         frames = traceback.extract_tb(error.__traceback__)
         ours = [index for index, frame in enumerate(frames) if frame.filename.startswith(_PACKAGE)]
         called = (f for i, f in enumerate(frames) if i > ours[-1] or _is_declared(f.filename))

@@ -317,3 +317,5 @@ def main() -> None:
 
         complain(error)
         sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)

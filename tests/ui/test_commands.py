@@ -15,6 +15,14 @@ def test_the_version_is_the_installed_one(gplang):
     assert gplang("--version").out == f"gplang {metadata.version('gplang')}\n"
 
 
+def test_ctrl_c_is_no_fault_even_if_a_library_wraps_it(gplang, monkeypatch):
+    def importing(*_):
+        raise ImportError("initialization failed") from KeyboardInterrupt()
+
+    monkeypatch.setattr("gplang.ui.commands.worlds.worlds", importing)
+    assert gplang("worlds") == (130, "", "")
+
+
 def test_run_gives_one_json_object(gplang):
     assert gplang("run ant-koza.lisp --json").json == {
         "error": 0,
