@@ -80,7 +80,8 @@ def print_json(values: dict[str, Any]) -> None:
 
 def remark(text: str) -> None:
     """On standard error, which leaves standard output to the result."""
-    err.print(printable(text), style="note", soft_wrap=True)
+    on_one_screen = out.file.isatty() and err.file.isatty()  # only `out` avoids its live display
+    (out if on_one_screen else err).print(printable(text), style="note", soft_wrap=True)
 
 
 class _Notices(logging.Handler):
