@@ -3,6 +3,7 @@ import os
 # Compiled code checks every index here, in the built-in worlds and the engine too.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 
+import signal
 from random import Random
 from types import SimpleNamespace
 
@@ -30,3 +31,9 @@ def _even_small_jobs_are_shared_out(monkeypatch):
 @pytest.fixture(autouse=True)
 def _random_seeds_are_the_same_each_time(monkeypatch):
     monkeypatch.setattr(randomness, "secrets", SimpleNamespace(randbelow=Random(0).randrange))
+
+
+@pytest.fixture(autouse=True)
+def _ctrl_c_is_heard():
+    """Started with `&`, the suite and the commands that it launches would ignore it."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)

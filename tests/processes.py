@@ -19,7 +19,6 @@ def launched(line):
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # `&` ignores it
     ) as process:
         try:
             yield process

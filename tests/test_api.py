@@ -75,7 +75,6 @@ def test_an_interrupt_never_leaves_half_a_generation(monkeypatch):
     evolution = gplang.Evolution("ant", **ANT)
     generations = iter(evolution)
     next(generations)
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # `&` ignores it
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Front, "admit", interrupted)
         next(generations)

@@ -68,7 +68,6 @@ def test_ctrl_c_stops_a_compile_even_if_it_comes_where_exceptions_are_lost(nth_s
         return doubled(number) + 1
 
     kernel = Kernel(entry, cache=False)
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # `&` ignores it
     with (
         event.install_listener("numba:run_pass", Steps()) as steps,
         pytest.raises(KeyboardInterrupt),

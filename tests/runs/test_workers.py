@@ -71,7 +71,6 @@ def test_ctrl_c_while_a_worker_is_being_started_is_not_lost(monkeypatch):
         start(process)
 
     monkeypatch.setattr(SpawnProcess, "start", interrupted)
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # `&` ignores it
     with Processes(2, 1) as workers, pytest.raises(KeyboardInterrupt):
         list(workers.each(time.sleep, [(5,)]))
     assert not workers_of(os.getpid())
