@@ -14,6 +14,7 @@ from gplang.api.programs import Paths, Program, Result, WorldLike, layer_of, pat
 from gplang.evolution.census import Census
 from gplang.evolution.chronicle import Statistics
 from gplang.evolution.population import Population
+from gplang.language import tree
 from gplang.language.errors import GplangError, counted
 from gplang.language.files import write_text
 from gplang.machine.interrupts import patience
@@ -40,12 +41,14 @@ class Evolution:
     ) -> None:
         """`settings` are any that `--set` takes. Nothing is written unless `out` names a folder."""
         starts = [start_from] if isinstance(start_from, Program | str | PathLike) else start_from
+        starts = list(starts)
+        origins = [each._origin for each in starts if isinstance(each, Program)]
         with tempfile.TemporaryDirectory() as scratch:
             seeds = [_as_file(each, Path(scratch, f"{n}.lisp")) for n, each in enumerate(starts)]
             named = {"on": paths_in(on), "test": paths_in(test), "from": seeds}
             given = {key: value for key, value in named.items() if value}
             settings |= given | ({} if world is None else {"world": admit(world)})
-            self._run = Run(set_up(layer_of(settings)), threads)
+            self._run = Run(set_up(layer_of(settings)), threads, origins)
         self._run.check_world()
         self._folder = None if out is None else RunFolder.start(self._run, Path(out))
         self.censuses: list[Census] = []
@@ -99,17 +102,17 @@ class Evolution:
     @property
     def best(self) -> Program:
         """The champion so far, as it evolved. Unlike `champion`, it costs next to nothing."""
-        return Program(self._run.program(self._leader), self._run.environment.switch)
+        return self._program(self._run.program(self._leader))
 
     @property
     def champion(self) -> Program:
         """The champion so far, simplified."""
-        return Program(self._conclusion.champion, self._run.environment.switch)
+        return self._program(self._conclusion.champion)
 
     @property
     def result(self) -> Result:
-        """The champion's, on the cases given or the fixed ones."""
-        return Result(self._conclusion.result, self.champion, self._run.given_cases)
+        """The champion's, on the fixed cases."""
+        return Result(self._conclusion.result, self.champion, self._run.cases)
 
     @property
     def test(self) -> Result | None:
@@ -119,9 +122,22 @@ class Evolution:
 
     @property
     def front(self) -> list[tuple[Program, float]]:
-        """Each program that no smaller one matches, with its error."""
-        switch = self._run.environment.switch
-        return [(Program(each, switch), error) for each, error in self._run.front(self._conclusion)]
+        """Each program that no smaller one matches, with its training error."""
+        return [(self._program(e.program), e.error) for e in self._run.front(self._conclusion)]
+
+    @property
+    def front_table(self) -> dict[str, list[Any]]:
+        """The front by columns: `size`, `error`, `test_error` and `program`."""
+        front = self._run.front(self._conclusion)
+        return {
+            "size": [entry.program.size for entry in front],
+            "error": [entry.error for entry in front],
+            "test_error": [entry.test_error for entry in front],
+            "program": [self._program(entry.program) for entry in front],
+        }
+
+    def _program(self, checked: tree.Program) -> Program:
+        return Program(checked, self._run.environment.switch, self._run.origin)
 
     @property
     def _leader(self) -> Population:
@@ -145,7 +161,10 @@ class Evolution:
         if not self._run.search.upcoming:
             return notebook.cell(notebook.paragraph(repr(self)))
         drawn = notebook.figures(charts(self._run.search.history, []))
-        parts = self.champion._repr_html_(), (self.test or self.result)._repr_html_(), drawn
+        parts = [self.champion._repr_html_(), notebook.paragraph(f"In training: {self.result!r}")]
+        if test := self.test:
+            parts.append(notebook.paragraph("On cases that it has not seen:"))
+        parts += [(test or self.result)._repr_html_(), drawn]
         return notebook.cell(notebook.paragraph(repr(self)), *parts)
 
 

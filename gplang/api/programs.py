@@ -23,6 +23,8 @@ from gplang.machine.world import World
 from gplang.runs import conformance, results
 from gplang.runs.given import Given, Layer, plain_key
 from gplang.runs.programs import header_for, open_document, read_document, switch_of
+from gplang.runs.provenance import Origin, evolved_on, files_for, known_origin
+from gplang.runs.scoring import assess_apart, machine_for
 from gplang.ui import notebook
 from gplang.ui.outcomes import summary
 from gplang.worlds import GYM, admit
@@ -37,9 +39,10 @@ _MOST_STEPS_SHOWN = 1000
 class Program:
     """A checked program with its world. `str` gives text that reads back as the same."""
 
-    def __init__(self, checked: tree.Program, switch: Switch) -> None:
+    def __init__(self, checked: tree.Program, switch: Switch, origin: Origin | None = None) -> None:
         header = checked.header or header_for(switch, generated=False)
         self.tree, self._switch = replace(checked, header=header), switch
+        self._origin = origin
 
     @property
     def size(self) -> int:
@@ -91,6 +94,8 @@ class Result:
             name: np.array([case.measures[name] for case in result.cases])
             for name in result.cases[0].measures
         }
+        self.unseen: NDArray[np.bool_] = np.array(result.unseen, bool)
+        """Which cases are new to a champion, if others trained it; else empty."""
         self.curve: NDArray[np.float64] = np.array(result.curve)
         """The mean error at each age; empty in a world that has no ages."""
 
@@ -121,7 +126,10 @@ def load(
     path: str | PathLike[str], world: WorldLike | None = None, *, on: Paths = (), **options: Any
 ) -> Program:
     """As `parse`, from a file or the name of one that ships with gplang."""
-    return _opened(read_document(Path(path)), world, on, options)
+    document = read_document(Path(path))
+    program = _opened(document, world, on, options)
+    program._origin = known_origin(Path(path), document, program._switch.world.name)
+    return program
 
 
 def run(
@@ -132,14 +140,19 @@ def run(
     threads: int | None = None,
     **options: Any,
 ) -> Result:
-    """Score a program, or its text, on the cases in files and folders, or on generated ones."""
+    """Score a program, or its text, on the cases in files and folders, or else on those that
+    it was evolved on, or on generated ones."""
+    settings = layer_of({key: options.pop(key) for key in options.keys() & {"short_cuts"}})
+    origin = program._origin if isinstance(program, Program) else None
     if isinstance(program, Program) and world is None:
         world = program._switch.world
-    program = parse(str(program), world, on=on, **options)
+    document = read(Source("<text>", str(program)))
+    on = paths_in(on) or files_for(document, origin, layer_of(options))
+    program = _opened(document, world, on, options)
     switch = program._switch
     cases = cases_for(switch.world, switch.options, paths_in(on))
-    machine = Machine(switch, Crew(threads))
-    return Result(results.assess(machine, program.tree, cases), program, cases)
+    machine = machine_for(switch, settings, Crew(threads))
+    return Result(assess_apart(machine, program.tree, cases, origin), program, cases)
 
 
 def check_world(world: WorldLike, *, on: Paths = (), **options: Any) -> None:
@@ -164,5 +177,6 @@ def _opened(
     _, program, switch = open_document(document, name, layer_of(options), paths_in(on))
     if name or options or on:  # so that its text says so too
         generated = bool({"seed", "cases"} & switch.options.model_fields_set)
-        program = replace(program, header=header_for(switch, generated=generated))
+        header = replace(header_for(switch, generated=generated), evolved_on=evolved_on(document))
+        program = replace(program, header=header)
     return Program(program, switch)

@@ -2,14 +2,16 @@
 
 import codecs
 import csv
+import errno
 import os
 import shutil
+import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-import webencodings
+from bs4.dammit import UnicodeDammit
 
 from gplang.language import limits
 from gplang.language.errors import GplangError, Source, suggestion
@@ -17,6 +19,7 @@ from gplang.language.errors import GplangError, Source, suggestion
 _PACKAGE = Path(__file__).parents[1]
 SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
 """Holds the shelves of files that ship: inside the package in a wheel, beside it in a clone."""
+_WINDOWS_JUNCTION = 0xA0000003
 
 
 def find(path: Path, shelf: str) -> Path:
@@ -44,12 +47,8 @@ def read_source(path: Path) -> Source:
 
 
 def decoded(path: Path, data: bytes) -> Source:
-    """A file's text, from UTF-8 or from UTF-16 with its byte-order mark, with plain line ends."""
-    try:
-        text, _ = webencodings.decode(data, "utf-8", errors="strict")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise GplangError(f"{path}:{line}: this is not UTF-8 text; save it as UTF-8") from None
+    """A file's text, with plain line ends: as its byte-order mark says, or UTF-8, or cp1252."""
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     return Source(str(path), text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
@@ -67,9 +66,37 @@ def check_free(path: Path, *, force: bool) -> None:
         raise GplangError(f"{path}: there is no folder {path.parent}")
 
 
+def is_writable(path: Path) -> bool:
+    """False for a file that is marked read-only, even though root could write it."""
+    return not path.exists() or (bool(path.stat().st_mode & 0o222) and os.access(path, os.W_OK))
+
+
+def check_writable(path: Path) -> None:
+    if not is_writable(path):
+        raise PermissionError(errno.EACCES, "it is read-only, and is left as it is", str(path))
+
+
+def check_no_links(folder: Path) -> None:
+    """Refuse a folder that holds anything but files and folders, as that could lead outside it."""
+    pending = [folder]
+    while pending:
+        for path in pending.pop().iterdir():
+            with suppress(FileNotFoundError):  # a run that is under way replaces its files
+                status = path.lstat()
+                is_junction = getattr(status, "st_reparse_tag", 0) == _WINDOWS_JUNCTION
+                if stat.S_ISDIR(status.st_mode) and not is_junction:
+                    pending.append(path)
+                elif not stat.S_ISREG(status.st_mode):
+                    raise GplangError(
+                        f"{path} is a link or a special file, which could lead out of {folder}; "
+                        "remove it, or put a copy in its place"
+                    )
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is written in full."""
+    check_writable(path)  # or renaming would get past its protection
     path = path.resolve()
     draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
     try:

@@ -29,7 +29,8 @@ def read_header(document: Document) -> Header | None:
             raise SourceError(keyword.span, f'{keyword.text} needs a number, name or "string"')
         options[option] = _value(value)
         spans[option] = keyword.span._replace(end=value.span.end)
-    return Header(name.text, options, spans)
+    evolved_on = str(options.pop("evolved_on", ""))
+    return Header(name.text, options, evolved_on, spans)
 
 
 def _value(form: Form) -> OptionValue:

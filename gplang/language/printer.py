@@ -73,6 +73,8 @@ def _header(header: Header) -> Form:
     parts = [_name(header.world)]
     for option, value in header.options.items():
         parts += [Form(Shape.KEYWORD, f":{option}"), _option(value)]
+    if header.evolved_on:
+        parts += [Form(Shape.KEYWORD, ":evolved-on"), _option(header.evolved_on)]
     return _call("world", parts)
 
 

@@ -140,6 +140,8 @@ class Header:
 
     world: str
     options: Mapping[str, OptionValue] = field(default_factory=dict)
+    evolved_on: str = ""
+    """The names of the files that the program was evolved on. They are told, and never opened."""
     spans: Mapping[str, Span] = field(default_factory=dict, compare=False)
     """Where each option is written, and under "" the world's name."""
 

@@ -1,11 +1,17 @@
 """A world's cases, from files or from seeds."""
 
 import copy
+import hashlib
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields, is_dataclass
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from gplang.language.errors import GplangError, suggestion
 from gplang.language.files import find
@@ -15,6 +21,7 @@ from gplang.machine.randomness import derive
 from gplang.machine.world import Options, World
 
 _NOT_CASES = {"readme", "license", "licence", "copying", "thumbs", "desktop"}
+_ADDRESS = re.compile(r" at 0x\w+")
 
 
 class Cases:
@@ -47,6 +54,24 @@ class Cases:
             agent.limit = math.ceil(agent.limit * share)
         return Cases(twins)
 
+    def where(self, chosen: Iterable[bool]) -> "Cases":
+        """Those for which `chosen` is true; if that is all of them, this very set."""
+        kept = list(compress(range(len(self)), chosen))
+        if len(kept) == len(self):
+            return self
+        some = Cases(self.all[index] for index in kept)
+        if "digests" in vars(self):
+            some.digests = [self.digests[index] for index in kept]
+        return some
+
+    @cached_property
+    def digests(self) -> list[int]:
+        """For each case, 64 bits that depend on its content, and not on its name or step limit."""
+        declared = fields(self.all[0].agent) if self.all else ()
+        names = [field.name for field in declared if field.compare and field.name != "limit"]
+        contents = (b"".join(_content(getattr(c.agent, n)) for n in names) for c in self.all)
+        return [int.from_bytes(hashlib.blake2b(each, digest_size=8).digest()) for each in contents]
+
     @cached_property
     def packed(self) -> packing.Packed:
         return packing.one_by_one(self.all)
@@ -54,6 +79,20 @@ class Cases:
     @cached_property
     def in_blocks(self) -> packing.Packed | None:
         return packing.in_blocks(self.all)
+
+
+def _content(value: object) -> bytes:
+    """A field's value as bytes that are the same in every process."""
+    if isinstance(value, np.ndarray) and value.dtype.kind != "O":
+        return b"%a%b" % (value.shape, value.tobytes())
+    if isinstance(value, int | float | str | bytes | np.generic):
+        return f"{value!s};".encode(errors="replace")
+    if isinstance(value, list | tuple | np.ndarray):
+        return b"[%b]" % b"".join(map(_content, value))
+    if isinstance(value, set | frozenset | dict):
+        items = value.items() if isinstance(value, dict) else value
+        return b"{%b}" % b"".join(sorted(map(_content, items)))
+    return _content(vars(value) if is_dataclass(value) else _ADDRESS.sub("", repr(value)))
 
 
 def cases_for(world: World[Any], options: Options, paths: Sequence[Path]) -> Cases:

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 
 from gplang.language.errors import GplangError
-from gplang.language.files import remove_drafts
+from gplang.language.files import check_no_links, remove_drafts
 
 LOCK = ".lock"
 
@@ -18,6 +18,9 @@ LOCK = ".lock"
 @contextmanager
 def claiming(folder: Path) -> Iterator[BaseFileLock]:
     """Unless the block fails, the lock lasts until it is released or the process ends."""
+    check_no_links(folder)
+    if (folder / LOCK).exists() and (folder / LOCK).stat().st_nlink > 1:
+        (folder / LOCK).unlink()  # locking empties the file, which here has another name too
     lock = FileLock(folder / LOCK, thread_local=False)
     try:
         lock.acquire(timeout=0)

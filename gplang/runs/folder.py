@@ -1,9 +1,11 @@
 """The folder that a run writes as it goes."""
 
 import csv
+import logging
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Self
@@ -13,22 +15,24 @@ from filelock import BaseFileLock
 from gplang.evolution.census import Census
 from gplang.evolution.chronicle import Generation, Statistics
 from gplang.language.errors import GplangError, counted
-from gplang.language.files import write_table, write_text
+from gplang.language.files import check_writable, is_writable, write_table, write_text
 from gplang.language.printer import show
 from gplang.machine.genome import RAN
 from gplang.runs import censuses, checkpoint, kit
 from gplang.runs.claims import LOCK, claiming, new_folder
 from gplang.runs.given import Layer
-from gplang.runs.resuming import changed_setting, restore
+from gplang.runs.resuming import changed_setting, lifted_clock, restore
 from gplang.runs.run import Conclusion, Run
-from gplang.runs.saved import CHECKPOINT, SavedRun, front_file, generation_file
+from gplang.runs.saved import CHECKPOINT, HISTORY, FrontRow, SavedRun, front_file, generation_file
 from gplang.runs.settings import set_up
+
+log = logging.getLogger(__name__)
 
 _WORK_PER_SAVE = 50
 """However slow the disk or large the population, checkpoints take at most 1 part in so many."""
 _NODES_A_SECOND = 40_000_000
 """About how fast one is written, for the time before the first has been timed."""
-_BEFORE_THE_SETTINGS = re.compile(r"cases|world|seed-\d+\.lisp|\.lock|\.settings\.toml\.\d+\.draft")
+_BEFORE_THE_SETTINGS = re.compile(r"cases|world|seed-\d+\.\w+|\.lock|\.settings\.toml\.\d+\.draft")
 _AS_WRITTEN = ".best.sha256"
 
 
@@ -46,7 +50,9 @@ class RunFolder:
         for file in (path / "generations").glob("*.lisp"):
             if file.stem.isdecimal() and int(file.stem) >= run.search.upcoming:
                 file.unlink()
-        write_table(path / "history.csv", Statistics._fields, run.search.history)
+        self._behind: set[str] = set()
+        """The tables that could not be written, as while a spreadsheet has them open."""
+        self._write_history()
         censuses.keep_first(path, sum(map(run.settings.is_census, range(run.search.upcoming))))
 
     @classmethod
@@ -64,9 +70,13 @@ class RunFolder:
         """The layers may say when to stop, and what the schedule holds from here on."""
         saved = SavedRun(path)
         with claiming(path) as lock:
-            run = Run(set_up(saved.layer, *layers), threads)
+            has_begun = (path / CHECKPOINT).exists() or (path / "best.lisp").exists()
+            for name in (kit.SETTINGS, CHECKPOINT, censuses.FILE, _AS_WRITTEN):
+                check_writable(path / name)
+            limits = lifted_clock(saved.checkpoint, saved.layer, layers) if has_begun else {}
+            run = Run(set_up(saved.layer | limits, *layers), threads)
             inputs, before = kit.inputs_of(run), kit.portable(saved.setup.settings)
-            if (path / CHECKPOINT).exists() or (path / "best.lisp").exists():
+            if has_begun:
                 restore(run, saved.checkpoint, kit.digests(inputs))
             elif change := changed_setting(before, kit.portable(run.settings), -1):
                 raise GplangError(f"{path}: {change}")
@@ -91,21 +101,25 @@ class RunFolder:
                 program = self.run.program(generation.best, generation=number)
                 self._last_best = genes, environment, show(program)
             (self.path / generation_file(number)).write_text(self._last_best[2], "utf-8")
-        with (self.path / "history.csv").open("a", encoding="utf-8", newline="") as file:
-            csv.writer(file, lineterminator="\n").writerows(g.statistics for g in generations)
+        if HISTORY not in self._behind:
+            with self._if_unlocked(HISTORY) as path, path.open("a", newline="") as file:
+                csv.writer(file, lineterminator="\n").writerows(g.statistics for g in generations)
         if taken:
             censuses.append(self.path, taken)
         cost = self._cost_of_saving or generations[-1].tally.nodes / _NODES_A_SECOND
         interval = self.run.settings.checkpoint_seconds
         wait = interval and max(interval, _WORK_PER_SAVE * cost)
         if time.monotonic() >= self._saved_at + wait:
-            self.save_search()
+            with suppress(PermissionError):  # Windows replaces no file that is being read
+                self.save_search()
 
     def save_search(self) -> None:
         """The checkpoint and the champion as they stand, in case nothing more gets written."""
         started = time.monotonic()
         checkpoint.save(self.path / CHECKPOINT, self.run, self._files)
         self._write_best(show(self.run.program(self.run.search.champion)))
+        if HISTORY in self._behind:
+            self._write_history()
         self._saved_at = time.monotonic()
         self._cost_of_saving = self._saved_at - started
         self.seconds_saving += self._cost_of_saving
@@ -136,22 +150,41 @@ class RunFolder:
         self._write_best("".join(f"; {line}\n" for line in comments) + show(conclusion.champion))
 
         (self.path / "front").mkdir(exist_ok=True)
-        (self.path / "front.csv").unlink(missing_ok=True)
-        for outdated in (self.path / "front").glob("*.lisp"):
-            if outdated.stem.isdecimal():
-                outdated.unlink()
-        rows = []
-        for program, error in self.run.front(conclusion):
-            (self.path / front_file(program.size)).write_text(show(program), "utf-8")
-            rows.append((program.size, error, front_file(program.size)))
-        write_table(self.path / "front.csv", ("size", "error", "file"), rows)
+        front = self.run.front(conclusion)
+        files = [front_file(entry.program.size) for entry in front]
+        rows = [(e.program.size, *e[1:], file) for e, file in zip(front, files, strict=True)]
+        for entry, file in zip(front, files, strict=True):
+            (self.path / file).unlink(missing_ok=True)
+            (self.path / file).write_text(show(entry.program), "utf-8")
+        with self._if_unlocked("front.csv") as path:
+            write_table(path, (*FrontRow._fields, "file"), rows)
+            for old in (self.path / "front").glob("*.lisp"):
+                if old.stem.isdecimal() and f"front/{old.name}" not in files:
+                    old.unlink()
+        for name in sorted(self._behind):
+            log.info(
+                f"{self.path / name} is locked or read-only, so it is out of date. Nothing is "
+                "lost: once it is free, evolve --resume writes it again."
+            )
+
+    def _write_history(self) -> None:
+        with self._if_unlocked(HISTORY) as path:
+            write_table(path, Statistics._fields, self.run.search.history)
+
+    @contextmanager
+    def _if_unlocked(self, name: str) -> Iterator[Path]:
+        """For writing a table that the checkpoint can give again, so the run need not stop."""
+        self._behind.add(name)
+        with suppress(OSError):
+            yield self.path / name
+            self._behind.remove(name)
 
     def _write_best(self, text: str) -> None:
-        """A best.lisp that the user has edited is kept, under another name."""
+        """A best.lisp that the user has edited or made read-only is kept, under another name."""
         best, ledger = self.path / "best.lisp", self.path / _AS_WRITTEN
         ours = ledger.read_bytes().split() if ledger.exists() else []
         old = kit.digest(best.read_bytes()) if best.exists() else ""
-        if old and old.encode() not in ours:
+        if old and (old.encode() not in ours or not is_writable(best)):
             names = (self.path / f"best-edited-{number}.lisp" for number in count(1))
             best.rename(next(name for name in names if not name.exists()))
         # Both are listed first, so that whichever a kill leaves behind is known as ours.

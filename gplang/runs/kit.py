@@ -1,19 +1,22 @@
 """A kit is all the files that a run starts from. Its folder holds one, and a worker is sent one."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import tomli_w
 
+from gplang.language.errors import GplangError
 from gplang.language.files import find, read_bytes, replacing
 from gplang.machine.cases import files_read, own_name
 from gplang.runs.own_worlds import files_of
+from gplang.runs.provenance import SEEN, as_text
+from gplang.runs.relevance import excluded
 from gplang.runs.run import Run
+from gplang.runs.settings import SETTINGS as SETTINGS
 from gplang.runs.settings import Settings
-
-SETTINGS = "settings.toml"
 
 Kit: TypeAlias = dict[str, bytes]
 """By path within a folder."""
@@ -26,14 +29,22 @@ def kit_of(run: Run) -> Kit:
 def inputs_of(run: Run) -> Kit:
     """The seed programs, the cases, and a user's world."""
     kit = {_seed_file(n): seed.source.text.encode() for n, seed in enumerate(run.seeds)}
+    if run.lineage.inherited:
+        kit[Path(_seed_file(0)).with_suffix(SEEN).name] = as_text(run.lineage.inherited)
     for path, folder in _folders(run.settings).items():
         files = files_read(run.switch.world, path)
+        for name, file in files.items():
+            if re.search("[\ud800-\udfff]", str(name)):  # how Python keeps undecodable bytes
+                raise GplangError(f"{file}: a run cannot record this name, which is not UTF-8")
         kit |= {f"{folder}/{name.as_posix()}": read_bytes(file) for name, file in files.items()}
     return kit | files_of(run.switch.world)
 
 
 def portable(settings: Settings) -> dict[str, Any]:
-    """The settings as plain data, with every path leading into the kit."""
+    """The settings as plain data, with every path leading into the kit.
+
+    Those that the others rule out are left out.
+    """
     folders = _folders(settings)
 
     def places(paths: Iterable[Path]) -> list[str]:
@@ -46,7 +57,9 @@ def portable(settings: Settings) -> dict[str, Any]:
         for change in settings.schedule
     ]
     seeds = [_seed_file(number) for number in range(len(settings.seeds))]
-    return values | {"on": places(settings.on), "test": places(settings.test), "from": seeds}
+    values |= {"on": places(settings.on), "test": places(settings.test), "from": seeds}
+    useless = excluded(settings).keys() - {"selection"}
+    return {key: value for key, value in values.items() if key not in useless}
 
 
 def as_toml(values: dict[str, Any]) -> bytes:
@@ -69,6 +82,7 @@ def unpack(kit: Kit, folder: Path) -> None:
         path = folder / name
         if not path.is_file() or path.read_bytes() != kit[name]:
             path.parent.mkdir(parents=True, exist_ok=True)
+            path.unlink(missing_ok=True)  # it may be a hard link to another file
             path.write_bytes(kit[name])
     with replacing(folder / SETTINGS) as file:
         file.write(kit[SETTINGS])

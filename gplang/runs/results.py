@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple, get_type_hints
 
+import numpy as np
+
 from gplang.language.errors import GplangError
 from gplang.language.tree import Node, Program, primitive_symbol
 from gplang.machine.cases import Cases
@@ -30,6 +32,8 @@ class Result(NamedTuple):
     """The mean error at each age, in a world that has ages."""
     steps_vary: bool = True
     """False if every program takes the same steps, so that they are not worth telling."""
+    unseen: Sequence[bool] = ()
+    """By case, if some of them trained the program and others did not."""
 
     @property
     def fitness(self) -> float:
@@ -38,6 +42,17 @@ class Result(NamedTuple):
     @property
     def solved(self) -> list[CaseResult]:
         return [case for case in self.cases if case.solved]
+
+    def parts(self) -> dict[str, "Result"]:
+        """The results on `training` and on `test` cases, if it has both."""
+        if not self.unseen:
+            return {}
+        parts = {}
+        for name, wanted in (("training", False), ("test", True)):
+            cases = [c for c, new in zip(self.cases, self.unseen, strict=True) if new == wanted]
+            error = float(np.mean([case.error for case in cases]))
+            parts[name] = Result(error, cases, (), self.steps_vary)
+        return parts
 
     def as_json(self) -> dict[str, Any]:
         cases = [
@@ -51,7 +66,10 @@ class Result(NamedTuple):
             }
             for case in self.cases
         ]
-        return {"error": finite(self.error), "fitness": self.fitness, "cases": cases}
+        for case, unseen in zip(cases, self.unseen, strict=False):
+            case["unseen"] = unseen
+        apart = {f"{name}_error": finite(part.error) for name, part in self.parts().items()}
+        return {"error": finite(self.error), "fitness": self.fitness, **apart, "cases": cases}
 
 
 def finite(number: float) -> float | None:
@@ -77,6 +95,13 @@ def assess(machine: Machine, program: Program, cases: Cases) -> Result:
         results.append(CaseResult(case.name, error, solved, int(row[STEPS]), ending, measures))
     curve = scores.curves(switch.ages)[0].tolist()
     return Result(float(scores.mean_errors()[0]), results, curve, not switch.world.lockstep)
+
+
+def error_of(machine: Machine, program: Program, cases: Cases) -> float:
+    """As `assess`, without the work of describing each case."""
+    codec = Codec.of(machine.switch, program)
+    scores = machine.score(together([codec.encode(program)]), codec.rules, cases)
+    return float(scores.mean_errors()[0])
 
 
 def yardstick_curves(machine: Machine, cases: Cases) -> dict[str, Sequence[float]]:

@@ -1,6 +1,6 @@
 """Putting a run back where its checkpoint left it, unless it could not go on exactly."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from gplang.evolution.snapshot import Damaged, Snapshot, checked
 from gplang.language.errors import GplangError
 from gplang.runs.checkpoint import Checkpoint, Entry
+from gplang.runs.given import Given, Layer
 from gplang.runs.kit import portable
 from gplang.runs.run import Run
 
@@ -50,11 +51,25 @@ def restore(run: Run, saved: Checkpoint, files: Mapping[str, str]) -> None:
         raise saved.damaged(error) from None
 
 
+def lifted_clock(saved: Checkpoint, record: Layer, layers: Sequence[Layer]) -> Layer:
+    """The limits of a run that the clock ended. Its own settings name the last generation in
+    their place, so that they repeat it."""
+    about, origin = saved.about, str(saved.path)
+    was = {key: Given(about.settings.get(key), origin) for key in ("generations", "max_seconds")}
+    last = record["generations"].value if "generations" in record else None
+    if "max_seconds" in record or not was["max_seconds"].value or last != about.generation:
+        return {}
+    if any(layer.keys() & {"generations", "max_evaluations"} for layer in layers):
+        del was["max_seconds"]
+    return was
+
+
 def changed_setting(old: Mapping[str, Any], new: Mapping[str, Any], generation: int) -> str | None:
     """Says which setting would have made the generations so far go otherwise, if one would."""
     before, now = dict(_entries(old, generation)), dict(_entries(new, generation))
+    compared = (old.keys() & new.keys()) - _FREE
     for key in (*before, *now):
-        if key.partition(".")[0] in old.keys() - _FREE and before.get(key) != now.get(key):
+        if key.partition(".")[0] in compared and before.get(key) != now.get(key):
             was, is_ = (values.get(key, "not set") for values in (before, now))
             return f"the run was made with {key} = {was}, and cannot go on with {is_}"
     return None

@@ -1,5 +1,6 @@
 """A run: a search, with the cases that it learns from and those that it is tested on."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -20,16 +21,26 @@ from gplang.machine.randomness import derive
 from gplang.machine.threads import Crew
 from gplang.runs.conformance import QUICK, check_world
 from gplang.runs.environments import Environment
-from gplang.runs.materials import TRAINING_CASES_CHECKED, material_of
+from gplang.runs.materials import TRAINING_CASES_CHECKED
 from gplang.runs.programs import header_for, read_document
-from gplang.runs.results import Result, assess
+from gplang.runs.provenance import Lineage, Origin, known_origin, names_of
+from gplang.runs.results import Result, assess, error_of
 from gplang.runs.settings import Setup
+
+
+class FrontEntry(NamedTuple):
+    """A program that no smaller one matches on the training cases."""
+
+    program: Program
+    error: float
+    test_error: float | None
+    """None if there are no test cases, or they would take long."""
 
 
 class Conclusion(NamedTuple):
     simplified: Simplified
     result: Result
-    """On the fixed cases, with any that were held out of them."""
+    """On the fixed cases."""
     test: Result | None
 
     @property
@@ -40,13 +51,20 @@ class Conclusion(NamedTuple):
 class Run:
     """Reads and checks everything at once, so that no mistake comes to light at the end."""
 
-    def __init__(self, setup: Setup, threads: int | None = 1) -> None:
+    def __init__(
+        self, setup: Setup, threads: int | None = 1, origins: Iterable[Origin | None] = ()
+    ) -> None:
+        """`origins` are those of any seed programs that do not lie in their run's folder."""
         self.settings, self.switch, self._environments = settings, switch, environments = setup
         self.machine = Machine(switch, Crew(threads), skip_cycles=settings.short_cuts)
         self.seeds = [read_document(path) for path in settings.seeds]
         self._seeds = [check(document, switch.vocabulary) for document in self.seeds]
-        self._headers = [header_for(each.switch, generated=not each.on) for each in environments]
-        self._materials = [material_of(settings, each) for each in environments]
+        self._headers = [
+            replace(header_for(own, generated=not on), evolved_on=names_of(on))
+            for _, own, on in environments
+        ]
+        self.lineage = Lineage(setup, [*origins, *map(known_origin, settings.seeds, self.seeds)])
+        self._materials = self.lineage.materials
         self.search: Chronicle
         self.search = Archipelago(self.island) if settings.islands > 1 else self.island(0)
 
@@ -60,8 +78,9 @@ class Run:
         return self.search.curriculum().fixed
 
     @property
-    def given_cases(self) -> Cases:
-        return self._materials[self.search.environment()].given
+    def origin(self) -> Origin:
+        """That of its programs."""
+        return Origin(self.lineage, self.search.environment())
 
     @property
     def test_cases(self) -> Cases | None:
@@ -108,18 +127,19 @@ class Run:
                 simplified = with_numbers_tuned(self.machine, simplified, self.cases)
         champion = simplified.pruned
         test = assess(self.machine, champion, self.test_cases) if self.test_cases else None
-        return Conclusion(simplified, assess(self.machine, champion, self.given_cases), test)
+        return Conclusion(simplified, assess(self.machine, champion, self.cases), test)
 
-    def front(self, conclusion: Conclusion) -> list[tuple[Program, float]]:
-        """Each program that no smaller one matches, with its error on the fixed cases."""
+    def front(self, conclusion: Conclusion) -> list[FrontEntry]:
+        """From the smallest program to the best."""
         members = self.search.front.members
         entries = [(rewritten(self.program(each)), float(each.errors[0])) for each in members]
-        champion, result = conclusion.champion, conclusion.result
-        if self.given_cases is not self.cases:
-            result = assess(self.machine, champion, self.cases)
-        entries.append((champion, result.error))
+        entries.append((conclusion.champion, conclusion.result.error))
         sizes, errors = np.array([(program.size, error) for program, error in entries]).T
-        return [entries[index] for index in undominated(sizes, errors)]
+        test = self.test_cases if self.switch.world.compiled or self.environment.on else None
+        return [
+            FrontEntry(program, error, error_of(self.machine, program, test) if test else None)
+            for program, error in (entries[index] for index in undominated(sizes, errors))
+        ]
 
     def _cases_trained_on(self) -> list[Cases]:
         """The latest generated samples, as one set. Samples of files are among the fixed cases."""

@@ -1,32 +1,38 @@
 """Reading a run folder."""
 
 import csv
+import os
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Annotated, NamedTuple, TypeVar
 
 import numpy as np
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BeforeValidator, TypeAdapter, ValidationError
 
 from gplang.evolution.census import Census
 from gplang.evolution.chronicle import Statistics
+from gplang.evolution.snapshot import Damaged
 from gplang.language.errors import GplangError, Source
 from gplang.language.files import read_source
 from gplang.runs import censuses, checkpoint
-from gplang.runs.environments import Environment
 from gplang.runs.own_worlds import check_named
 from gplang.runs.programs import DEFAULT_WORLD
-from gplang.runs.settings import read_settings, set_up
+from gplang.runs.provenance import Origin
+from gplang.runs.settings import SETTINGS, read_settings, set_up
 
 Row = TypeVar("Row")
 
-CHECKPOINT = "checkpoint.npz"
+CHECKPOINT, HISTORY = "checkpoint.npz", "history.csv"
 
 
-class FrontEntry(NamedTuple):
+class FrontRow(NamedTuple):
+    """A row of front.csv."""
+
     size: int
     error: float
+    test_error: Annotated[float | None, BeforeValidator(lambda cell: cell or None)] = None
 
 
 def generation_file(number: int) -> str:
@@ -41,29 +47,36 @@ class SavedRun:
     """Each part is read when it is asked for, so what is whole opens even if the rest is not."""
 
     def __init__(self, path: Path) -> None:
-        if not (path / "settings.toml").is_file():
+        if not os.path.lexists(path / SETTINGS):
             raise GplangError(f"{path}: this is no run folder: it has no settings.toml")
-        self.path, self.layer = path, read_settings(path / "settings.toml")
+        self.path, self.layer = path, read_settings(path / SETTINGS, confined=True)
         check_named(path, str(self.layer.get("world", DEFAULT_WORLD).value))
         self.setup = set_up(self.layer)
 
     @cached_property
     def history(self) -> list[Statistics]:
-        if history := _rows(self.path / "history.csv", Statistics, Statistics._fields):
-            return history
-        raise GplangError(f"{self.path}: the run ended before its first generation did")
-
-    @property
-    def environment(self) -> Environment:
-        """That of the last generation."""
-        last = self.history[-1].generation
-        return [each for each in self.setup.environments if each.start <= max(0, last)][-1]
+        """From history.csv, or from the checkpoint if a spreadsheet has kept that file behind, or
+        has saved it in its own way."""
+        saved: list[Statistics] = []
+        with suppress(GplangError, OSError, Damaged):
+            saved = self.checkpoint.history()
+        with suppress(*(GplangError, OSError) * bool(saved)):
+            written = _rows(self.path / HISTORY, Statistics, Statistics._fields)
+            saved += written[len(saved) :]
+        if not saved:
+            raise GplangError(f"{self.path}: the run ended before its first generation did")
+        return saved
 
     @cached_property
-    def front(self) -> list[FrontEntry]:
+    def origin(self) -> Origin:
+        """That of the last generation's programs."""
+        return Origin.at(self.setup, self.history[-1].generation)
+
+    @cached_property
+    def front(self) -> list[FrontRow]:
         """Empty for a run that was cut off."""
         path = self.path / "front.csv"
-        return _rows(path, FrontEntry, FrontEntry._fields) if path.exists() else []
+        return _rows(path, FrontRow, FrontRow._fields) if path.exists() else []
 
     @cached_property
     def censuses(self) -> list[Census]:

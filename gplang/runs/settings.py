@@ -4,7 +4,8 @@ From the weakest: the engine's defaults, the world's settings with either its ow
 preset, the first seed program's `world` form, a settings file, and the command line.
 """
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from pydantic import Field
 from gplang.evolution.settings import TABLES_OF_NAMES, Operators, SearchSettings
 from gplang.language import limits
 from gplang.language.errors import Source, choices
+from gplang.language.files import check_no_links
 from gplang.machine.randomness import new_seed
 from gplang.machine.switch import Switch
 from gplang.machine.world import World
@@ -26,14 +28,29 @@ from gplang.runs.programs import (
     switch_on,
     world_of,
 )
+from gplang.runs.relevance import check_effect
 
 PRESETS = Path(__file__).parent / "presets"
 _ANY_WORLD = Path(__file__).parents[1] / "worlds" / "any.toml"
 
 _PATH_KEYS = ("on", "test", "from")
 
+SETTINGS = "settings.toml"
+VERSION = 2
+_ALL_IN_VERSION_1 = {
+    "preset",
+    "checkpoint_seconds",
+    "crossover_types",
+    "migrate_every",
+    "size_case",
+}
+"""Version 1 wrote no number, but it wrote every setting."""
+
 
 class Settings(SearchSettings):
+    version: int = Field(
+        VERSION, ge=1, description="Of the format. It marks a run folder's own settings."
+    )
     seed: int = Field(
         default_factory=new_seed,
         ge=0,
@@ -64,21 +81,50 @@ class Setup(NamedTuple):
     """The first has that switch."""
 
 
-def read_settings(path: Path) -> Layer:
-    """A settings file. A path in it is taken from the file's own folder, if it is there."""
-    return anchored(from_toml(path), path.parent)
+def read_settings(path: Path, *, confined: bool = False) -> Layer:
+    """A settings file. A path in it is taken from the file's own folder, if it is there.
+
+    A run folder may have come from anyone, so its settings are `confined` to it.
+    """
+    confined = confined or (path.name == SETTINGS and is_run_folder(path.parent))
+    if confined:
+        check_no_links(path.parent)
+    layer = from_toml(path)
+    if layer.keys() >= _ALL_IN_VERSION_1:
+        layer.setdefault("version", Given(1, str(path)))
+    if (version := layer.get("version")) and isinstance(version.value, int):
+        if version.value > VERSION:
+            raise version.blame("a later gplang wrote these settings; upgrade to open them")
+    return anchored(layer, path.parent, confined=confined)
 
 
-def anchored(layer: Layer, folder: Path) -> Layer:
-    """With each path taken from this folder, if it is there."""
+def is_run_folder(folder: Path) -> bool:
+    """Whether gplang wrote it, for a run or for a variant of an experiment."""
+    marks = "history.csv", "checkpoint.npz", "generations", "trials"
+    return (folder / SETTINGS).is_file() and any(os.path.lexists(folder / mark) for mark in marks)
 
-    def near(paths: Iterable[Path]) -> tuple[Path, ...]:
-        return tuple(folder / path if (folder / path).exists() else path for path in paths)
 
-    values: dict[str, Any] = {key: near(_paths(layer, key)) for key in _PATH_KEYS & layer.keys()}
+def anchored(layer: Layer, folder: Path, *, confined: bool = False) -> Layer:
+    """With each path taken from this folder, if it is there; if `confined`, it must be."""
+
+    def near(key: str, paths: Iterable[Path]) -> Iterator[Path]:
+        for path in paths:
+            if confined and (path.anchor or ".." in path.parts):
+                raise layer[key].blame(
+                    f"{path} is outside {folder}, and a folder that gplang wrote may name only "
+                    "its own files; to use others, copy these settings out of it"
+                )
+            yield folder / path if confined or (folder / path).exists() else path
+
+    values: dict[str, Any] = {
+        key: tuple(near(key, _paths(layer, key))) for key in _PATH_KEYS & layer.keys()
+    }
     if "schedule" in layer:
         schedule = validated(Settings, {"schedule": layer["schedule"]}, "setting").schedule
-        values["schedule"] = [c.model_copy(update={"on": c.on and near(c.on)}) for c in schedule]
+        values["schedule"] = [
+            change.model_copy(update={"on": change.on and tuple(near("schedule", change.on))})
+            for change in schedule
+        ]
     return layer | {key: layer[key]._replace(value=value) for key, value in values.items()}
 
 
@@ -111,6 +157,7 @@ def set_up(*layers: Layer) -> Setup:
     complete = {"options": switch.options.model_dump(exclude_none=True)}
     first, written = Environment(0, switch, settings.on), merged.get("schedule", merged["world"])
     stages = tuple(environments(first, settings.schedule, written))
+    check_effect(settings, stages, named)
     return Setup(settings.model_copy(update=complete), switch, stages)
 
 

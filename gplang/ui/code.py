@@ -43,9 +43,9 @@ def highlighted(text: str, vocabulary: Vocabulary) -> Text:
 
 
 def print_program(text: str, vocabulary: Vocabulary) -> None:
-    """In colour to a terminal, and exactly as it is to a file or pipe."""
+    """In colour to a terminal, and as UTF-8 to a file or pipe, which may lead to one."""
     if out.is_terminal:
         say(highlighted(text, vocabulary))
     else:
         out.file.flush()
-        sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.write(printable(text).encode())

@@ -1,6 +1,8 @@
 """Carrying a run on, for the command line and the REPL alike."""
 
-from gplang.language.errors import GplangError, counted
+from contextlib import suppress
+
+from gplang.language.errors import MISTAKES, counted
 from gplang.machine.interrupts import patience
 from gplang.runs.folder import RunFolder
 from gplang.runs.remote import spread
@@ -48,9 +50,10 @@ def carry_on(
     except KeyboardInterrupt:
         if not search.upcoming:
             raise
-    except GplangError:
-        if search.upcoming:
-            folder.save_search()
+    except MISTAKES:
+        with suppress(OSError):  # it may be the disk that failed
+            if search.upcoming:
+                folder.save_search()
         raise
     with patience():
         folder.save()

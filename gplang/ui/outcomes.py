@@ -1,6 +1,7 @@
 """Showing how a program did."""
 
 from collections import Counter
+from itertools import zip_longest
 
 from rich.table import Table
 from rich.text import Text
@@ -34,6 +35,10 @@ WHY = {
 
 def summary(result: Result) -> Text:
     """One line for a set of cases, and one more on those that are not solved."""
+    if parts := result.parts():
+        titles = "On the cases that trained it: ", "\nOn cases that it has not seen: "
+        pairs = zip(titles, parts.values(), strict=True)
+        return Text.assemble(*(Text.assemble(title, summary(part)) for title, part in pairs))
     solved, total = result.solved, len(result.cases)
     text = Text(f"Solved {len(solved):,} of {total:,}", "good" if len(solved) == total else "bad")
     scores = f". Error {result.error:.6g}, fitness {result.fitness:.4g}."
@@ -46,7 +51,8 @@ def summary(result: Result) -> Text:
     rest += scores
     endings = Counter(case.ending for case in result.cases if not case.solved).most_common()
     if endings:
-        rest += "\nUnsolved: " + "; ".join(f"{n:,} {WHY[ending]}" for ending, n in endings) + "."
+        told = (f"{n:,} {WHY[e] if n == 1 else WHY[e].replace('was', 'were')}" for e, n in endings)
+        rest += f"\nUnsolved: {'; '.join(told)}."
     return Text.assemble(text, rest)
 
 
@@ -72,11 +78,14 @@ def _case_table(result: Result) -> Table:
     table.add_column("outcome")
     for column in ("steps", "error", *cases[0].measures):
         table.add_column(column, justify="right")
-    for case in cases:
+    if result.unseen:
+        table.add_column()
+    for case, is_unseen in zip_longest(cases, result.unseen):
         ending = str(case.ending) if result.steps_vary else "unsolved"
         outcome = Text("solved", "good") if case.solved else Text(ending, "bad")
         numbers = (f"{number:.6g}" for number in (case.error, *case.measures.values()))
-        table.add_row(Text(printable(case.name)), outcome, f"{case.steps:,}", *numbers)
+        note = [Text("unseen", "note")] if is_unseen else []
+        table.add_row(Text(printable(case.name)), outcome, f"{case.steps:,}", *numbers, *note)
     return table
 
 

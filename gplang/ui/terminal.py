@@ -3,6 +3,7 @@
 import io
 import json
 import logging
+import os
 import re
 import sys
 from typing import Any
@@ -42,11 +43,18 @@ THEME = Theme(
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """With no one left to read, as after `| head`, the work still goes on and is saved."""
+        self.quiet = True
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+
+
 def _console(*, stderr: bool) -> Console:
     stream = sys.stderr if stderr else sys.stdout
     if isinstance(stream, io.TextIOWrapper):
         stream.reconfigure(errors="replace")
-    return Console(stderr=stderr, theme=THEME, markup=False, emoji=False, highlight=False)
+    return _Console(stderr=stderr, theme=THEME, markup=False, emoji=False, highlight=False)
 
 
 out, err = _console(stderr=False), _console(stderr=True)

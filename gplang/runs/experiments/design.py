@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -10,11 +11,15 @@ from pydantic import BeforeValidator, Field
 from gplang.evolution.settings import Model
 from gplang.language import limits
 from gplang.language.errors import Source, choices
+from gplang.language.files import check_no_links
 from gplang.runs import kit
 from gplang.runs.experiments.trials import curves_of, measures_of
 from gplang.runs.given import Given, Layer, from_values, read_toml, validated
 from gplang.runs.run import Run
 from gplang.runs.settings import anchored, set_up
+
+COPY = "# A copy of the file that this folder was last run from.\n"
+"""Starts the design in an experiment's folder."""
 
 _TABLES = ("settings", "variants")
 _OUR_FILES = (".csv", ".html", ".svg", ".toml")
@@ -57,6 +62,8 @@ class Variant(NamedTuple):
     """With any seed. That it could be set up shows that its settings and files are good."""
     kit: kit.Kit
     """With no seed."""
+    asked: dict[str, Any]
+    """Its settings as the design gives them, without any default."""
 
 
 class Design(NamedTuple):
@@ -68,6 +75,8 @@ class Design(NamedTuple):
 def read_design(path: Path, world: str | None = None) -> Design:
     """`world` is for the variants that name none."""
     values, source = read_toml(path)
+    if source.text.startswith(COPY):
+        check_no_links(path.parent)
     tables = {key: values.pop(key) for key in list(values) if key.casefold() in _TABLES}
     layer = from_values(values, source)
     layer |= {key.casefold(): Given(table, source.name) for key, table in tables.items()}
@@ -86,7 +95,8 @@ def read_design(path: Path, world: str | None = None) -> Design:
             raise whole.blame(f"name the variant {name!r} with letters, digits, spaces and + - .")
         if name.casefold() in map(str.casefold, variants):
             raise whole.blame(f"the variant {name} is given twice")
-        variants[name] = _variant(shared, _layer(own, source, name, path))
+        layers = shared, _layer(own, source, name, path)
+        variants[name] = variant_of(*layers, asked=asked_of(tables, name))
 
     runs = [variant.run for variant in variants.values()]
     common = _common(list(map(measures_of, runs)))
@@ -112,10 +122,18 @@ def _layer(table: dict[str, Any], source: Source, name: str, path: Path) -> Laye
     layer = from_values(table, source, start=heading.start() if heading else 0)
     if "seed" in layer:
         raise layer["seed"].blame("an experiment's runs take their seeds from `seeds`, at the top")
-    return anchored(layer, path.parent)
+    return anchored(layer, path.parent, confined=source.text.startswith(COPY))
 
 
-def _variant(*layers: Layer) -> Variant:
+def asked_of(values: Mapping[str, Any], name: str) -> dict[str, Any]:
+    """What a design's tables say of one variant."""
+    tables = {key.casefold(): table for key, table in values.items()}
+    variants = tables.get("variants") or {"all": {}}
+    own = variants.get(name) if isinstance(variants, dict) else None
+    return {"shared": tables.get("settings", {}), "own": own}
+
+
+def variant_of(*layers: Layer, asked: dict[str, Any]) -> Variant:
     first, second = (set_up(*layers, {"seed": Given(seed, "a seed")}) for seed in (0, 1))
     run = Run(first)
     run.check_world()
@@ -123,4 +141,4 @@ def _variant(*layers: Layer) -> Variant:
     del values["seed"]
     if first.switch.options.seed != second.switch.options.seed:
         del values["options"]["seed"]
-    return Variant(run, kit.inputs_of(run) | {kit.SETTINGS: kit.as_toml(values)})
+    return Variant(run, kit.inputs_of(run) | {kit.SETTINGS: kit.as_toml(values)}, asked)

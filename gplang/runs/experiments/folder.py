@@ -8,17 +8,18 @@ from typing import Self
 from pydantic import ValidationError
 
 from gplang.language.errors import GplangError
-from gplang.language.files import read_source, remove_drafts, write_text
+from gplang.language.files import check_no_links, read_source, remove_drafts, write_text
 from gplang.runs import kit
 from gplang.runs.claims import claiming
-from gplang.runs.experiments.design import Design
-from gplang.runs.experiments.trials import Trial, run_trial
+from gplang.runs.experiments.design import COPY, Design, asked_of, variant_of
+from gplang.runs.experiments.trials import Trial, migrated, run_trial
 from gplang.runs.given import read_toml
+from gplang.runs.provenance import SEEN
 from gplang.runs.remote import parcel_of
+from gplang.runs.settings import VERSION, read_settings
 from gplang.runs.workers import Processes, Workers
 
 _DESIGN = "experiment.toml"
-_MARK = "# A copy of the file that this folder was last run from.\n"
 
 
 class ExperimentFolder:
@@ -27,14 +28,18 @@ class ExperimentFolder:
     def __init__(self, design: Design, path: Path) -> None:
         self.design, self.path = design, path
         names = {entry.name for entry in path.iterdir()} if path.exists() else set()
-        is_ours = _DESIGN in names and (path / _DESIGN).read_bytes().startswith(_MARK.encode())
+        if _DESIGN in names:
+            check_no_links(path)
+        is_ours = _DESIGN in names and (path / _DESIGN).read_bytes().startswith(COPY.encode())
         if not is_ours and any(not name.startswith(".") for name in names):
             raise GplangError(f"{path} is in use, and is left as it is; choose another --out")
         path.mkdir(parents=True, exist_ok=True)
         with claiming(path) as self._lock:
             for name in design.variants:
-                self._check_unchanged(name)
-            write_text(path / _DESIGN, _MARK + design.source.text.removeprefix(_MARK))
+                if any((path / name).glob("trials/*.json")):
+                    self._keep_released_defaults(name)
+                    self._check_unchanged(name)
+            write_text(path / _DESIGN, COPY + design.source.text.removeprefix(COPY))
             for name, variant in design.variants.items():
                 (path / name / "trials").mkdir(parents=True, exist_ok=True)
                 remove_drafts(path / name / "trials")
@@ -69,24 +74,36 @@ class ExperimentFolder:
         """In the order of the seeds."""
         for file in (self._file(name, seed) for seed in self.design.plan.seeds):
             try:
-                yield Trial.model_validate_json(read_source(file).text)
+                trial = Trial.model_validate_json(read_source(file).text)
             except ValidationError:
                 raise GplangError(
                     f"{file} is damaged; remove it, and its run is done again"
                 ) from None
+            yield migrated(trial, self.design.variants[name].run)
 
     def _file(self, name: str, seed: int) -> Path:
         return self.path / name / "trials" / f"{seed}.json"
 
+    def _keep_released_defaults(self, name: str) -> None:
+        """A variant that an earlier release began goes on in that way, if its design is as then."""
+        file, variant = self.path / name / kit.SETTINGS, self.design.variants[name]
+        layer = read_settings(file, confined=True)
+        if "version" in layer and layer["version"].value == VERSION:
+            return
+        is_same_world = "world" in layer and layer["world"].value == variant.run.settings.world
+        if is_same_world and asked_of(read_toml(self.path / _DESIGN)[0], name) == variant.asked:
+            files = {n: data for n, data in variant.kit.items() if not n.endswith(SEEN)}
+            files[kit.SETTINGS] = file.read_bytes()
+            self.design.variants[name] = variant_of(layer, asked=variant.asked)._replace(kit=files)
+
     def _check_unchanged(self, name: str) -> None:
         """Runs that were made in different ways must never be counted together."""
         folder, files = self.path / name, self.design.variants[name].kit
-        if not any(folder.glob("trials/*.json")):
-            return
         old, new = read_toml(folder / kit.SETTINGS)[0], tomllib.loads(files[kit.SETTINGS].decode())
         changed = [key for key in old | new if old.get(key) != new.get(key)]
+        changed.sort(key=lambda key: key not in old or key not in new)
         inputs = [
-            *folder.glob("seed-*.lisp"),
+            *folder.glob("seed-*.*"),
             *folder.glob("cases/**/[!.]*"),
             *folder.glob("world/**/*.py"),
         ]

@@ -11,7 +11,7 @@ from gplang.evolution.census import FIGURES, Census
 from gplang.evolution.chronicle import Statistics
 from gplang.language.printer import show
 from gplang.language.tree import Program
-from gplang.machine.cases import Cases
+from gplang.machine.cases import Cases, cases_for
 from gplang.machine.drivers import specialisation, trace
 from gplang.machine.faults import blaming
 from gplang.runs.given import Given
@@ -28,11 +28,26 @@ _CASES_TRACED = 10
 class Trial(BaseModel):
     model_config = ConfigDict(ser_json_inf_nan="constants", defer_build=True)
 
-    version: int = 1
+    version: int = 2
     program: str
     measures: dict[str, int | float]
     history: dict[str, list[int | float]]
     """By column."""
+
+
+def migrated(trial: Trial, run: Run) -> Trial:
+    """In version 1, the means on the training cases took in the held-out cases too."""
+    settings, measures = run.settings, dict(trial.measures)
+    if trial.version > 1 or settings.test or not run.environment.on or "test_error" not in measures:
+        return trial
+    training = len(run.cases)
+    held = len(cases_for(run.switch.world, run.switch.options, run.environment.on)) - training
+    for name in ("error", "share_solved", "steps", *run.switch.world.measures):
+        whole = (training + held) * measures[name]
+        measures[name] = (whole - held * measures[f"test_{name}"]) / training
+    measures["error"] = max(0, measures["error"])
+    measures["fitness"] = 1 / (1 + measures["error"])
+    return trial.model_copy(update={"version": 2, "measures": measures})
 
 
 def measures_of(run: Run) -> list[str]:

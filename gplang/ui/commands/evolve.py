@@ -104,22 +104,21 @@ def _report(run: Run, conclusion: Conclusion, path: Path) -> None:
     show_path(
         run.switch, champion, case, outcome, f"Its path in {'unseen ' * bool(test)}{case.name}"
     )
-    chosen = "that it was chosen on" if run.given_cases is run.cases else "given, held out or not"
-    say("\n" * (not formula) + f"On the cases {chosen}:", "heading")
+    say("\n" * (not formula) + "On the cases that it was chosen on:", "heading")
     say(summary(result))
     if test:
         say("On cases that it has not seen:", "heading")
         say(summary(test))
-    on = [part for path in run.environment.on for part in ("--on", str(path))]
-    on += world_flag(run.switch.world)
+    line = ["gplang", "run", str(path / "best.lisp"), *world_flag(run.switch.world)]
     say(f"\nSaved in {path}. To run the champion:")
-    say(f"  {shlex.join(['gplang', 'run', str(path / 'best.lisp'), *on])}")
+    say(f"  {shlex.join(line)}")
 
 
 def _as_json(run: Run, conclusion: Conclusion, path: Path) -> dict[str, Any]:
     search, champion, (_, result, test) = run.search, conclusion.champion, conclusion
     return {
         "error": finite(result.error),
+        "test_error": finite(test.error) if test else None,
         "fitness": result.fitness,
         "solved": len(result.solved) == len(result.cases),
         "size": champion.size,

@@ -10,8 +10,9 @@ from gplang.ui.terminal import say
 
 
 def report(path: Path, on: Sequence[Path], out: Path | None, *, force: bool) -> None:
+    run = SavedRun(path)
     if out:
         check_free(out, force=force)
     out = out or path / "report.html"
-    write_text(out, page(SavedRun(path), on))
+    write_text(out, page(run, on))
     say(f"Wrote {out}")

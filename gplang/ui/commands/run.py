@@ -9,11 +9,11 @@ from gplang.language.files import write_text
 from gplang.machine.agent import Case
 from gplang.machine.cases import Cases, cases_for
 from gplang.machine.episode import Episode
-from gplang.machine.machine import Machine
 from gplang.machine.threads import Crew
 from gplang.runs.given import from_assignments
 from gplang.runs.programs import Opened, open_document, read_document
-from gplang.runs.results import assess
+from gplang.runs.provenance import files_for, known_origin, origin_of
+from gplang.runs.scoring import assess_apart, machine_for, options_and_settings
 from gplang.ui.outcomes import show_curves, show_path, show_result
 from gplang.ui.terminal import out, print_json, say
 
@@ -36,17 +36,19 @@ def run(
     threads: int | None,
     display: Display,
 ) -> None:
-    opened = _, program, switch = open_document(
-        read_document(path), world, from_assignments(assignments), on
-    )
+    document = read_document(path)
+    origin = (known_origin if on else origin_of)(path, document, world)
+    options, settings = options_and_settings(from_assignments(assignments))
+    on = on or files_for(document, origin, options)
+    opened = _, program, switch = open_document(document, world, options, on)
     cases = cases_for(switch.world, switch.options, on)
     cases = cases if case is None else Cases([cases.all[cases.index(case)]])
     if display.picture or display.animation:
         _save_pictures(opened, cases.all[0], display)
     if display.watch:
         _watch(opened, cases.all[0], display)
-    machine = Machine(switch, Crew(threads))
-    result = assess(machine, program, cases)
+    machine = machine_for(switch, settings, Crew(threads))
+    result = assess_apart(machine, program, cases, origin)
     if display.as_json:
         print_json(result.as_json())
         return

@@ -4,16 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from gplang.evolution import simplifying
 from gplang.evolution.factoring import factored, factoring_label
-from gplang.language.files import check_local, write_text
+from gplang.language.files import check_local, check_writable, write_text
 from gplang.language.printer import reformat, show
-from gplang.machine.cases import cases_for
-from gplang.machine.machine import Machine
 from gplang.machine.threads import Crew
 from gplang.runs.given import from_assignments
-from gplang.runs.materials import further_cases
 from gplang.runs.programs import open_document, read_document
+from gplang.runs.provenance import origin_of, pruning_cases
+from gplang.runs.scoring import machine_for, options_and_settings, simplified
 from gplang.ui.code import print_program
 from gplang.ui.terminal import err, say
 
@@ -28,14 +26,15 @@ def simplify(
     factor: bool,
     write: bool,
 ) -> None:
-    document, program, switch = open_document(
-        read_document(path), world, from_assignments(assignments), on
-    )
+    document = read_document(path)
+    origin = None if exact else origin_of(path, document, world)
+    options, settings = options_and_settings(from_assignments(assignments))
+    _, program, switch = open_document(document, world, options, on)
     if write:
         check_local(path)
-    sets = [] if exact else [cases_for(switch.world, switch.options, on)]
-    sets += further_cases(switch) if sets and not on else []
-    result = simplifying.simplify(Machine(switch, Crew()), program, sets)
+        check_writable(path)
+    sets = [] if exact else pruning_cases(document, origin, switch, on)
+    result = simplified(machine_for(switch, settings, Crew()), program, sets)
     labels, simplest = result.labels(), result.pruned
     if factor and (simplest := factored(simplest, switch.vocabulary)).size < result.pruned.size:
         labels.append(factoring_label(result.pruned, simplest))

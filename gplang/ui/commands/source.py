@@ -32,12 +32,12 @@ def check(
 
 def fmt(paths: Sequence[Path], world: str | None, on: Sequence[Path], *, write: bool) -> None:
     opened = [open_document(read_document(path), world, {}, on) for path in paths]
+    for path in paths if write else ():
+        check_local(path)
     for path, (document, _, switch) in zip(paths, opened, strict=True):
         text = reformat(document)
         if not write:
             print_program(text, switch.vocabulary)
-            continue
-        check_local(path)
-        if text != document.source.text:
+        elif text != document.source.text:
             write_text(path, text)
             say(f"{path}: reformatted")

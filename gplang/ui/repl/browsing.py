@@ -30,11 +30,11 @@ def _run(session: Session) -> SavedRun:
 def open_(session: Session, text: str) -> None:
     """Open a run folder, with its cases, and take its champion in hand."""
     run = SavedRun(path_in(text))
-    (_, switch, on), last, champion = run.environment, run.history[-1], run.champion()
+    (_, switch, on), last, champion = run.origin.environment, run.history[-1], run.champion()
     missing = [path for path in on if not path.exists()]
     session.enter(switch, () if missing else on)
     session.browsing, session.options = run, {}
-    take(session, Held(champion))
+    take(session, Held(champion, origin=None if missing else run.origin))
     say(f"{counted(last.evaluations, 'evaluation')}, to generation {last.generation:,}.", "note")
     if missing:
         say(f"Its cases in {missing[0]} are gone, so generated ones are in use.", "bad")
@@ -59,9 +59,12 @@ def front(session: Session, text: str) -> None:
     """List the programs that no smaller one matches, or take the one of a size."""
     run = _run(session)
     if not text:
-        _table(session, "", (("", e.error, e.size, run.on_front(e.size)) for e in run.front))
+        tests = ["" if row.test_error is None else f"{row.test_error:.4g}" for row in run.front]
+        pairs = zip(tests, run.front, strict=True)
+        rows = ((test, row.error, row.size, run.on_front(row.size)) for test, row in pairs)
+        _table(session, "test error" * any(tests), rows)
     elif number_in(text) in (sizes := [entry.size for entry in run.front]):
-        take(session, Held(run.on_front(number_in(text))))
+        take(session, Held(run.on_front(number_in(text)), origin=run.origin))
     else:
         raise GplangError(f"the sizes on the front are {', '.join(map(str, sizes))}")
 
@@ -80,7 +83,7 @@ def generation(session: Session, text: str) -> None:
         bars = sparkline([each.champion_error for each in history], max(1, out.width - 20))
         say(Text.assemble(("champion's error ", "note"), (bars, "good")))
     elif number_in(text) < len(history):
-        take(session, Held(run.best_of(number_in(text))))
+        take(session, Held(run.best_of(number_in(text)), origin=run.origin))
     else:
         raise GplangError(f"the last generation is {len(history) - 1}")
 
@@ -108,7 +111,7 @@ def modules(session: Session, _: str) -> None:
 
 def _table(session: Session, key: str, rows: Iterable[tuple[str, float, int, Source]]) -> None:
     table = plain_table(expand=True)
-    for column in (key, "error", "size"):
+    for column in (key, "training error", "size"):
         table.add_column(column, justify="right", no_wrap=True)
     table.add_column("program", no_wrap=True, overflow="ellipsis", ratio=1)
     for name, error, size, source in rows:

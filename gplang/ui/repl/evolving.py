@@ -72,11 +72,13 @@ def _vary(session: Session, operators: Operators, parents: Sequence[Program]) ->
     child = one_child(session.switch, settings, operators, parents)
     if child is None:
         raise GplangError("that gives no child that differs from its parent")
-    source = session.source_of(child, "<child>")
+    source = session.source_of(
+        child, "<child>", parents[0].header.evolved_on if parents[0].header else ""
+    )
     removed, added = change_between(
         parents[0].without_unused(), check(read(source), session.switch.vocabulary)
     )
-    session.hold(Held(source, is_saved=False))
+    session.hold(session.derived(source))
     code = highlighted(source.text, session.switch.vocabulary)
     for node in added:
         code.stylize("code.added", node.span.start, node.span.end)
@@ -110,9 +112,11 @@ def evolve(session: Session, text: str) -> None:
     conclusion = carry_on(folder)
     session.browsing = SavedRun(folder.path)
     say(how_it_stopped(folder.run))
-    take(session, Held(session.browsing.champion()))
+    take(session, Held(session.browsing.champion(), origin=session.browsing.origin))
     session.evolving, session.evolved = folder, session.held.source
     say(summary(conclusion.result))
+    if conclusion.test:
+        say(Text.assemble("On cases that it has not seen: ", summary(conclusion.test)))
     say(f"Saved in {folder.path}.\n:evolve goes on, and :population lists the rest.", "note")
 
 
@@ -123,7 +127,7 @@ def _start(session: Session, held: Held | None, count: int) -> RunFolder:
             opened(session, "")
             write_text(seed := Path(scratch, "in-hand.lisp"), held.source.text)
             more["from"] = Given([seed], ":evolve")
-        run = Run(_setup(session, more), threads=None)
+        run = Run(_setup(session, more), None, [held.origin if held else None])
     run.check_world()
     introduce(run)
     return RunFolder.start(run)

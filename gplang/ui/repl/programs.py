@@ -7,7 +7,6 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from gplang.evolution import simplifying
 from gplang.evolution.factoring import factored, factoring_label
 from gplang.language.checker import check
 from gplang.language.errors import GplangError, Source, counted
@@ -17,9 +16,9 @@ from gplang.language.infix import infix
 from gplang.language.printer import show, show_header
 from gplang.language.reader import Document, read
 from gplang.language.tree import Program
-from gplang.runs.materials import further_cases
 from gplang.runs.programs import header_for
-from gplang.runs.results import assess
+from gplang.runs.provenance import Origin, known_origin, pruning_cases, tell_if_not_its_own
+from gplang.runs.scoring import assess_apart, simplified
 from gplang.ui.code import highlighted
 from gplang.ui.outcomes import show_curves, show_result
 from gplang.ui.outline import terminal_tree
@@ -43,6 +42,15 @@ def source_in(session: Session, text: str) -> Source:
         return read_source(find(path_in(text), "programs"))
     forms = read(Source("<input>", text)).forms
     return session.source_of(checked(session.switch, session.definitions, forms), "<input>")
+
+
+def origin_in(session: Session, text: str, source: Source) -> Origin | None:
+    """The run that evolved the program that an argument means."""
+    if not text:
+        return session.held.origin
+    if text.startswith("#"):
+        return session.browsing.origin if session.browsing else None
+    return known_origin(Path(source.name), read(source))
 
 
 def opened(session: Session, text: str) -> tuple[Document, Program]:
@@ -73,7 +81,8 @@ def print_source(session: Session, source: Source, most: int | None = None) -> N
 def program(session: Session, text: str) -> None:
     """Show the program in hand, or take another."""
     if text:
-        take(session, Held(source_in(session, text), is_saved=text[0] not in "(["))
+        source = source_in(session, text)
+        take(session, Held(source, None, text[0] not in "([", origin_in(session, text, source)))
     else:
         print_source(session, session.held.source)
 
@@ -101,7 +110,10 @@ def load(session: Session, text: str) -> None:
     """Take a file's program in hand, with its world, variables and functions."""
     path = path_in(text)
     source = read_source(find(path, "programs"))
-    take(session, Held(source, path if path.exists() else None))
+    take(
+        session,
+        Held(source, path if path.exists() else None, True, known_origin(path, read(source))),
+    )
     session.on_disk[path] = source.text
 
 
@@ -120,7 +132,8 @@ def save(session: Session, text: str) -> None:
     if not read_header(read(held.source)):
         content = f"{show_header(header_for(session.switch, generated=False))}\n{content}"
     write_text(path, content)
-    session.hand[-1], session.on_disk[path] = Held(Source(str(path), content), path), content
+    session.hand[-1] = Held(Source(str(path), content), path, origin=held.origin)
+    session.on_disk[path] = content
     say(f"Wrote {path}")
 
 
@@ -141,7 +154,7 @@ def edit(session: Session, _: str) -> None:
         say("Nothing changed.")
         return
     try:
-        take(session, Held(Source("<edit>", session.draft), held.file, is_saved=False))
+        take(session, Held(Source("<edit>", session.draft), held.file, False, held.origin))
     except GplangError as error:
         raise GplangError(f"{error}\nYour text is kept: :edit again to mend it.") from None
 
@@ -155,7 +168,11 @@ def tree(session: Session, text: str) -> None:
 @command(":score [PROGRAM]")
 def score(session: Session, text: str) -> None:
     """Run a program on all the cases."""
-    result = assess(machine := session.machine, opened(session, text)[1], session.cases)
+    (document, program), machine = opened(session, text), session.machine
+    origin = origin_in(session, text, document.source)
+    if not session.on:
+        tell_if_not_its_own(document, origin)
+    result = assess_apart(machine, program, session.cases, origin)
     show_curves(machine, result, session.cases, "this program")
     show_result(result)
 
@@ -165,12 +182,12 @@ def simplify(session: Session, text: str) -> None:
     """Rewrite the program in hand and, unless exact, prune what the cases do not need."""
     if text not in ("", "exact"):
         raise GplangError("write :simplify, or :simplify exact")
-    _, before = opened(session, "")
-    sets = [] if text else [session.cases, *([] if session.on else further_cases(session.switch))]
-    result = simplifying.simplify(session.machine, before, sets)
+    (document, before), origin = opened(session, ""), session.held.origin
+    sets = [] if text else pruning_cases(document, origin, session.switch, session.on)
+    result = simplified(session.machine, before, sets)
     say("\n".join(result.labels()) or "Nothing to simplify.")
     if result.pruned.size < before.size:
-        take(session, Held(Source("<simplified>", show(result.pruned)), is_saved=False))
+        take(session, session.derived(Source("<simplified>", show(result.pruned))))
 
 
 @command(":factor")
@@ -180,4 +197,4 @@ def factor(session: Session, _: str) -> None:
     after = factored(before, session.switch.vocabulary)
     say(factoring_label(before, after) if after.size < before.size else "Nothing is worth a name.")
     if after.size < before.size:
-        take(session, Held(Source("<factored>", show(after)), is_saved=False))
+        take(session, session.derived(Source("<factored>", show(after))))

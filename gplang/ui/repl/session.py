@@ -20,7 +20,9 @@ from gplang.machine.threads import Crew
 from gplang.runs.folder import RunFolder
 from gplang.runs.given import Layer
 from gplang.runs.programs import header_for, header_layer, open_document
+from gplang.runs.provenance import Origin, files_for
 from gplang.runs.saved import SavedRun
+from gplang.runs.scoring import machine_for
 from gplang.ui.repl.live import Definitions, Live, checked, defined_name
 from gplang.ui.stage import Stage
 
@@ -32,6 +34,8 @@ class Held(NamedTuple):
     file: Path | None = None
     """Where it came from, if saving there would lose nothing."""
     is_saved: bool = True
+    origin: Origin | None = None
+    """The run that evolved it, or the program that it was made from."""
 
 
 @dataclass
@@ -84,7 +88,7 @@ class Session:
 
     @property
     def machine(self) -> Machine:
-        return Machine(self.switch, self._crew)
+        return machine_for(self.switch, self.settings, self._crew)
 
     @property
     def live(self) -> Live:
@@ -174,6 +178,10 @@ class Session:
             raise GplangError("no program is in hand; :load one, or write one after :program")
         return self.hand[-1]
 
+    def derived(self, source: Source) -> Held:
+        """A new version of the program in hand."""
+        return Held(source, is_saved=False, origin=self.hand[-1].origin if self.hand else None)
+
     def hold(self, held: Held) -> Program:
         """Take a program in hand, with its world and its definitions."""
         document = read(held.source)
@@ -181,6 +189,7 @@ class Session:
         has_header = bool(header_layer(document))
         if has_header:
             options, on = (self.options, self.on) if is_here else ({}, ())
+            on = on or files_for(document, held.origin, options)
             _, program, switch = open_document(document, None, options, on)
             self.enter(switch, on)
         else:
@@ -197,12 +206,11 @@ class Session:
         self.draft = self.stage = None
         return program
 
-    def source_of(self, program: Program, name: str) -> Source:
+    def source_of(self, program: Program, name: str, evolved_on: str = "") -> Source:
         """A program's text, under the `world` form for the world as it is."""
         generated = "seed" in self.switch.options.model_fields_set and not self.on
-        return Source(
-            name, show(replace(program, header=header_for(self.switch, generated=generated)))
-        )
+        header = header_for(self.switch, generated=generated)
+        return Source(name, show(replace(program, header=replace(header, evolved_on=evolved_on))))
 
 
 def _definitions_in(document: Document) -> dict[str, Form]:

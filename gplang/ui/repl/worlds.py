@@ -7,6 +7,7 @@ from gplang.language.errors import counted
 from gplang.machine.switch import Switch
 from gplang.runs.given import Given, Layer, from_assignments, validated
 from gplang.runs.programs import world_of
+from gplang.runs.relevance import excluded
 from gplang.runs.settings import Settings, set_up
 from gplang.ui.picture import picture
 from gplang.ui.repl.registry import command, path_in, words
@@ -97,14 +98,15 @@ def apply(session: Session, layer: Layer) -> Operators:
     settings = {key: given for key, given in layer.items() if key not in options}
     settings |= {"seed": layer["seed"]} if "seed" in layer else {}
     switch = Switch(world, validated(world.options, world_layer(session) | options, "option"))
-    rates = set_up(
-        {"world": Given(world.name, ":set")}, session.settings, settings
-    ).settings.operators
+    place = {"world": Given(world.name, ":set"), "on": Given(session.on, ":on")}
+    chosen = set_up(place, session.settings, settings).settings
     session.enter(switch, session.on)
     session.options, session.settings = session.options | options, session.settings | settings
+    for name in excluded(chosen):
+        session.settings.pop(name, None)
     if not all(map(_is_rate, settings)):
         session.end_run()
-    return rates
+    return chosen.operators
 
 
 def world_layer(session: Session) -> Layer:

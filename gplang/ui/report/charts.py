@@ -10,7 +10,7 @@ from markupsafe import Markup
 from gplang.evolution.census import FIGURES, Census
 from gplang.evolution.chronicle import Statistics
 from gplang.runs.results import CaseResult
-from gplang.runs.saved import FrontEntry
+from gplang.runs.saved import FrontRow
 from gplang.ui.report import plots
 
 _MOST_LINES = 6
@@ -25,7 +25,7 @@ _CURVES = {
 }
 
 
-def charts(history: Sequence[Statistics], front: Sequence[FrontEntry]) -> dict[str, Markup]:
+def charts(history: Sequence[Statistics], front: Sequence[FrontRow]) -> dict[str, Markup]:
     """By title."""
     drawn = {title: _curves(history, curves) for title, curves in _CURVES.items()}
     return drawn | ({"The front of size against error": _front(front)} if front else {})
@@ -99,8 +99,8 @@ def _curves(history: Sequence[Statistics], curves: dict[str, str]) -> Markup:
         return plots.as_svg(figure)
 
 
-def _front(front: Sequence[FrontEntry]) -> Markup:
-    sizes, errors = np.array(front).T
+def _front(front: Sequence[FrontRow]) -> Markup:
+    sizes, errors, _ = np.array(front, float).T
     with plots.figure() as (figure, (axes,)):
         axes.step(sizes, errors, "o-", where="post", markersize=4)
         plots.label(axes, "size in nodes")

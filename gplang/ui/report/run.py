@@ -17,9 +17,9 @@ from gplang.machine.episode import Episode
 from gplang.machine.machine import Machine
 from gplang.machine.threads import Crew
 from gplang.runs.censuses import modules_in
-from gplang.runs.materials import material_of
 from gplang.runs.results import assess, yardstick_curves
 from gplang.runs.saved import SavedRun
+from gplang.runs.scoring import assess_apart
 from gplang.ui.code import pieces
 from gplang.ui.film import film
 from gplang.ui.outcomes import summary
@@ -34,17 +34,16 @@ _MOST_MODULES = 12
 
 def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
     """The champion is replayed on the cases in `on`, or else on unseen ones if there are any."""
-    settings, switch = run.setup.settings, run.environment.switch
+    settings, switch = run.setup.settings, run.origin.environment.switch
     world, source = switch.world, run.champion()
     champion = check(read(source), switch.vocabulary)
-    if on:
-        cases, about = read_cases(world, switch.options, on), "the cases given"
-    elif (material := material_of(settings, run.environment)).test:
-        cases, about = material.test, "cases that it has not seen"
-    else:
-        cases, about = material.given, "the cases it evolved on"
-    machine = Machine(switch, Crew())
-    result = assess(machine, champion, cases)
+    machine, (curriculum, test) = Machine(switch, Crew()), run.origin.material
+    training = assess(machine, champion, curriculum.fixed)
+    cases, about, result = curriculum.fixed, "the cases it evolved on", training
+    if on or test:
+        cases = read_cases(world, switch.options, on) if on or not test else test
+        about = "the cases given" if on else "cases that it has not seen"
+        result = assess_apart(machine, champion, cases, run.origin)
 
     shown = cases.all[: _REPLAYS * world.is_drawn]
     films = [film(Episode(switch, champion, case), _MOST_STEPS_REPLAYED) for case in shown]
@@ -80,6 +79,8 @@ def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
         "about": about,
         "summary": summary(result).plain,
         "result": result,
+        "headline": result.parts().get("test", result),
+        "training": training,
         "cases": result.cases[:_MOST_CASES],
         "charts": charts(run.history, run.front),
         "code": list(pieces(source.text, switch.vocabulary)),

@@ -1,0 +1,47 @@
+"""Scoring and simplifying one program, outside a search."""
+
+from collections.abc import Sequence
+
+from gplang.evolution.simplifying import Simplified, simplify
+from gplang.language.tree import Program
+from gplang.machine.cases import Cases, generate_cases
+from gplang.machine.machine import Machine
+from gplang.machine.switch import Switch
+from gplang.machine.threads import Crew
+from gplang.runs.conformance import QUICK, check_world
+from gplang.runs.given import Layer, validated
+from gplang.runs.provenance import Origin
+from gplang.runs.results import Result, assess
+from gplang.runs.settings import Settings
+
+_SHORT_CUTS = "short_cuts"
+
+
+def options_and_settings(given: Layer) -> tuple[Layer, Layer]:
+    """One setting of a search applies to a single program too. The rest are the world's options."""
+    options = {key: each for key, each in given.items() if key != _SHORT_CUTS}
+    return options, {key: each for key, each in given.items() if key == _SHORT_CUTS}
+
+
+def machine_for(switch: Switch, settings: Layer, crew: Crew) -> Machine:
+    """Skipping cycles trusts a world's `situation`, so by default only built-in worlds do."""
+    skip_cycles = switch.world.is_built_in
+    if _SHORT_CUTS in settings:
+        skip_cycles = validated(
+            Settings, {_SHORT_CUTS: settings[_SHORT_CUTS]}, "setting"
+        ).short_cuts
+    return Machine(switch, crew, skip_cycles=skip_cycles)
+
+
+def assess_apart(machine: Machine, program: Program, cases: Cases, origin: Origin | None) -> Result:
+    """As `assess`, telling the cases that trained a champion from the others."""
+    result = assess(machine, program, cases)
+    return result._replace(unseen=origin.unseen(cases, machine.switch)) if origin else result
+
+
+def simplified(machine: Machine, program: Program, sets: Sequence[Cases]) -> Simplified:
+    """Rewriting trusts what a world declares of its reporters, so a user's is checked first."""
+    world, options = machine.switch.world, machine.switch.options
+    if not world.is_built_in and (sets or "generator" in world.hooks):
+        check_world(machine, sets[0] if sets else generate_cases(world, options), QUICK)
+    return simplify(machine, program, sets)
