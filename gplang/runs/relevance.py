@@ -94,8 +94,6 @@ def _exclusions(settings: "Settings") -> Iterator[tuple[str, str]]:
         yield "first_depth full_trees", "fixed_shape"
     if not settings.stop_when_solved:
         yield "polish", "stop_when_solved"
-    if settings.test:
-        yield "holdout unseen", "test"
 
 
 def _moot(
@@ -108,6 +106,9 @@ def _moot(
             yield name, Exclusion("while crossover has the rate 0")
     if not world.once:
         yield "at_end", Exclusion(f"in the {world.name} world, whose programs run again and again")
+    if settings.test:
+        for name in ("holdout", "unseen"):
+            yield name, Exclusion("with files to test on")
     if not any(each.on for each in environments):
         yield "holdout", Exclusion("without files of cases")
     if all(each.on for each in environments) or not world.is_seeded:
