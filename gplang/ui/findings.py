@@ -48,9 +48,11 @@ def sheets(findings: Findings) -> list[Sheet]:
 
 
 def figure(value: float) -> str:
-    if not math.isfinite(value):
-        return "none" if math.isnan(value) else "∞"
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+    if math.isnan(value):
+        return "none"
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.3g}"
 
 
 def _estimate(row: Summary) -> str:

@@ -120,8 +120,7 @@ class Findings:
             [np.take(trial.history[name], generations, mode="clip") for name in self.plan.curves]
             for trial in self._folder.trials(variant)
         ]
-        with np.errstate(invalid="ignore"):
-            quartiles = np.quantile(runs, [0.25, 0.5, 0.75], axis=0)
+        quartiles = np.array([statistics.quantile(runs, share) for share in (0.25, 0.5, 0.75)])
         width = self._folder.design.variants[variant].run.search.width
         across = generations if self.across == "generation" else (generations + 1) * width
         return {name: Band(across, *quartiles[:, i]) for i, name in enumerate(self.plan.curves)}

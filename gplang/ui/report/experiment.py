@@ -1,8 +1,14 @@
 """An experiment's report."""
 
-from markupsafe import Markup
+import math
+from collections.abc import Mapping
+from typing import Any
 
-from gplang.runs.experiments.findings import Findings
+import numpy as np
+from markupsafe import Markup
+from matplotlib.axes import Axes
+
+from gplang.runs.experiments.findings import Band, Findings
 from gplang.runs.experiments.folder import ExperimentFolder
 from gplang.ui.findings import sheets
 from gplang.ui.report import plots
@@ -26,30 +32,49 @@ def curves(findings: Findings) -> Markup:
     changes = {start for variant in bands for start in findings.changes(variant)}
     with plots.figure(len(findings.plan.curves)) as (figure, panels):
         for axes, name in zip(panels, findings.plan.curves, strict=True):
-            for number, (variant, by_name) in enumerate(bands.items()):
-                across, lower, middle, upper = by_name[name]
-                axes.plot(across, middle, color=f"C{number}", label=variant)
-                axes.fill_between(across, lower, upper, color=f"C{number}", alpha=0.18, lw=0)
+            _draw_bands(axes, {variant: each[name] for variant, each in bands.items()}, name)
             if findings.across == "generation":
                 plots.mark_changes(axes, changes)
-            values = [band[name].middle for band in bands.values()]
             plots.label(axes, findings.across, name.replace("_", " "))
-            plots.scale(axes, values, may_be_log=name.endswith("error"))
         if panels:
             handles, names = panels[0].get_legend_handles_labels()
             figure.legend(handles, names, loc="outside upper center", ncols=min(4, len(names)))
         return plots.as_svg(figure)
 
 
+def _draw_bands(axes: Axes, bands: Mapping[str, Band], curve: str) -> None:
+    """A quartile that is infinite is drawn at the edge, and such a median is dashed there."""
+    for number, (variant, (across, lower, middle, upper)) in enumerate(bands.items()):
+        marker = "o" * int(np.isfinite(middle).sum() == 1)
+        axes.plot(across, middle, color=f"C{number}", marker=marker, label=variant)
+        axes.update_datalim([*zip(across, lower, strict=True), *zip(across, upper, strict=True)])
+    values = [ys for band in bands.values() for ys in (band.middle, band.lower[band.lower < 0])]
+    plots.scale(axes, values, may_be_log=curve.endswith("error"))
+    bottom, top = axes.set_ylim(axes.get_ylim())
+    for number, (across, lower, middle, upper) in enumerate(bands.values()):
+        colour, edges = f"C{number}", np.clip([lower, upper], bottom, top)
+        axes.fill_between(across, *edges, color=colour, alpha=0.18, lw=0)
+        if np.isinf(middle).any():
+            at_edge = np.where(np.isinf(middle), middle.clip(bottom, top), np.nan)
+            axes.plot(across, at_edge, "--", color=colour, clip_on=False)
+            axes.set_title("dashed at the edge: infinite", loc="right", fontsize="small")
+
+
 def _spreads(findings: Findings) -> Markup:
-    """A dot for every run."""
+    """A dot for every run, or an arrowhead at the edge if its value is infinite."""
     variants = list(findings.results)
     with plots.figure(len(findings.plan.measures), 1 + 0.35 * len(variants)) as (figure, panels):
         for axes, measure in zip(panels, findings.plan.measures, strict=True):
             for number, variant in enumerate(variants):
-                values = findings.values(variant, measure)
-                heights = [number + (i * 0.618 % 1 - 0.5) / 2 for i in range(len(values))]
-                axes.plot(values, heights, "o", color=f"C{number}", alpha=0.6, ms=4, mew=0)
+                values = np.array(findings.values(variant, measure), float)
+                heights = number + (np.arange(len(values)) * 0.618 % 1 - 0.5) / 2
+                style: dict[str, Any] = {"color": f"C{number}", "alpha": 0.6, "mew": 0}
+                axes.plot(values, heights, "o", ms=4, **style)
+                style |= {"transform": axes.get_yaxis_transform(), "clip_on": False}
+                for edge, infinity, marker in ((0, -math.inf, "<"), (1, math.inf, ">")):
+                    if len(beyond := heights[values == infinity]):
+                        axes.plot([edge] * len(beyond), beyond, marker, **style)
+                        axes.set_title("arrowheads: infinite", loc="right", fontsize="small")
             axes.set_yticks(range(len(variants)), variants)
             axes.set_ylim(len(variants) - 0.5, -0.5)
             axes.set_xlabel(measure)
