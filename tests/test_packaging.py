@@ -1,10 +1,13 @@
 """The wheel holds all that the commands need."""
 
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
+
+from gplang.runs.remote import code_digest
 
 ROOT = Path(__file__).parents[1]
 
@@ -17,6 +20,7 @@ def test_the_wheel_works_from_another_folder():
         names = set(wheel.namelist())
     wanted = [p for pattern in ("*.toml", "*.html") for p in (ROOT / "gplang").rglob(pattern)]
     assert {path.relative_to(ROOT).as_posix() for path in wanted} <= names
+    assert code_digest(Path("site/gplang")) == code_digest()
 
     environment = os.environ | {"PYTHONPATH": "site", "PYTHONDONTWRITEBYTECODE": ""}
     for line, words in (
@@ -28,3 +32,13 @@ def test_the_wheel_works_from_another_folder():
         command = [sys.executable, "-m", "gplang", *line.split()]
         assert words in subprocess.check_output(command, env=environment, text=True)
     assert list(Path("site/gplang").rglob("*.pyc")), "the wheel's own code ran"
+
+
+def test_the_code_digest_follows_the_code_and_not_how_it_was_checked_out():
+    for name in ("windows", "edited"):
+        shutil.copytree(ROOT / "gplang", name, ignore=shutil.ignore_patterns("__pycache__"))
+    for file in Path("windows").rglob("*.*"):
+        file.write_text(file.read_text("utf-8"), "utf-8", newline="\r\n")
+    Path("windows/._api.py").write_bytes(b"\0\5\26\7\xff")  # macOS leaves these on other disks
+    Path("edited/machine/threads.py").write_text("")
+    assert code_digest(Path("windows")) == code_digest() != code_digest(Path("edited"))

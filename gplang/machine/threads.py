@@ -1,6 +1,5 @@
 """Sharing compiled work between threads."""
 
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
@@ -12,7 +11,10 @@ _PADDING_BYTES = 128
 
 
 def available_threads() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The cores that this process may use, given its affinity and any container's CPU quota."""
+    import loky  # only here, as it adds to the start of every command
+
+    return int(loky.cpu_count())
 
 
 def private(count: int, dtype: DTypeLike) -> NDArray[Any]:
@@ -38,7 +40,7 @@ class Crew:
     """Threads that work together, the caller's among them."""
 
     def __init__(self, threads: int | None = None) -> None:
-        """By default, one for each core."""
+        """By default, one for each core that is available."""
         self.threads = threads or available_threads()
         self._pool = ThreadPoolExecutor(max(1, self.threads - 1), "gplang")
 

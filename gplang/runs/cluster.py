@@ -53,7 +53,10 @@ class Cluster(Workers):
             for future in futures:
                 future.add_done_callback(done.put)
             while futures:
-                future = done.get()
+                try:
+                    future = done.get(timeout=0.2)  # on Windows, Ctrl-C cannot end the wait
+                except queue.Empty:
+                    continue
                 yield futures.pop(future), future.result()
 
     def _submit(self, task: Callable[..., Any], *arguments: Any) -> Any:

@@ -1,6 +1,7 @@
 """Running a search where none of the user's files are."""
 
 import hashlib
+import json
 import tempfile
 import threading
 import time
@@ -34,13 +35,14 @@ class Parcel(NamedTuple):
 
 
 def parcel_of(run: Run, files: kit.Kit, workers: Workers) -> Parcel:
-    return Parcel(_release(), as_typed(run.switch.world), files, workers.threads)
+    return Parcel(code_digest(), as_typed(run.switch.world), files, workers.threads)
 
 
 def open_parcel(parcel: Parcel, *layers: Layer) -> Run:
-    if parcel.release != _release():
+    if parcel.release != code_digest():
         raise GplangError("a worker has another version of gplang; install the same one on all")
-    with _opening, tempfile.TemporaryDirectory() as folder:
+    # Windows cannot remove a file while a virus scanner or indexer has it open.
+    with _opening, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         kit.unpack(parcel.kit, Path(folder))
         admit_sent(parcel.world, parcel.kit, Path(folder))
         return Run(set_up(read_settings(Path(folder, kit.SETTINGS)), *layers), parcel.threads)
@@ -92,8 +94,20 @@ def _sail(parcel: Parcel, leg: Leg) -> tuple[Arrival, float]:
 
 
 @cache
-def _release() -> str:
-    """Any difference in the code could change a result, whatever the version's number says."""
-    package = Path(__file__).parents[1]
-    files = sorted(package.rglob("*.py"), key=Path.as_posix)
-    return hashlib.sha256("".join(file.read_text("utf-8") for file in files).encode()).hexdigest()
+def code_digest(package: Path = Path(__file__).parents[1]) -> str:
+    """Any difference in the code could change a result, whatever the version's number says.
+
+    It is the same for a wheel, which alone has `shipped/` inside, and for a checkout with any line
+    ends and hidden files.
+    """
+    files = sorted(
+        file.relative_to(package).parts
+        for pattern in ("*.py", "*.toml")
+        for file in package.rglob(pattern)
+    )
+    texts = [
+        (parts, package.joinpath(*parts).read_text("utf-8"))
+        for parts in files
+        if parts[0] != "shipped" and not any(part.startswith(".") for part in parts)
+    ]
+    return hashlib.sha256(json.dumps(texts).encode()).hexdigest()

@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 
 ATTEMPTS = 3
 KEEPS_DYING = "a task lost its worker again and again; is there enough memory?"
+_MOST_ON_WINDOWS = 61
+"""It waits on at most 63 handles at once. The standard library's pools have the same limit."""
 
 
 class Workers:
@@ -127,7 +129,7 @@ def workers_for(tasks: int, threads: int, cluster: str | None = None) -> Workers
         from gplang.runs.cluster import Cluster
 
         return Cluster(cluster)
-    count = min(tasks, threads)
+    count = min(tasks, threads, _MOST_ON_WINDOWS if sys.platform == "win32" else threads)
     return Processes(count, threads // count) if count > 1 else Workers(threads)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from gplang.language.errors import GplangError
+from gplang.machine.threads import Crew
 from gplang.runs.workers import Processes
 from tests.processes import workers_of
 
@@ -74,3 +75,8 @@ def test_ctrl_c_while_a_worker_is_being_started_is_not_lost(monkeypatch):
     with Processes(2, 1) as workers, pytest.raises(KeyboardInterrupt):
         list(workers.each(time.sleep, [(5,)]))
     assert not workers_of(os.getpid())
+
+
+def test_the_default_number_of_threads_keeps_to_a_containers_quota(monkeypatch):
+    monkeypatch.setattr("loky.backend.context._cpu_count_cgroup", lambda cores: 1)
+    assert Crew().threads == 1
