@@ -1,9 +1,11 @@
+import io
 import sys
 from pathlib import Path
 
 import pytest
 
-from gplang.ui.repl.loop import converse, new_session
+from gplang.ui.repl.loop import converse, new_session, run_script
+from gplang.ui.repl.registry import words
 
 START = ":on first-steps.txt\n"
 DEBUG = START + ":load right-hand.lisp\n"
@@ -177,3 +179,33 @@ def test_help_explains_commands_and_names(repl):
     assert all(
         w in out for w in (":coverage", "The dot product.", "Run the next node", "(f number)")
     )
+
+
+@pytest.mark.parametrize("entry", ["exit", "QUIT", " q ", "exit()", "(exit)", ":exit", ":q"])
+def test_the_usual_words_for_leaving_leave(repl, entry):
+    assert repl(f"1\n{entry}\n2\n") == "1 : number\n"
+
+
+def test_the_usual_words_for_help_give_it(repl):
+    assert repl("help\n?\n(help)\nhelp()\n:?") == 5 * repl(":help")
+    assert repl("help wall-ahead?\nhelp(wall-ahead?)") == 2 * repl(":help wall-ahead?")
+
+
+def test_a_name_of_the_program_or_world_is_not_taken_for_those_words(repl):
+    script = "(var q 1)\n(define (exit) 2)\n(define (help) 3)\nq\n(exit)\nhelp\n"
+    assert repl(script).endswith("1 : number\n2 : number\n3 : number\n")
+    Path("t.csv").write_text("q,y\n7,1\n8,2\n")
+    assert repl("q", "repl --world formula --on t.csv").endswith("7 : number\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_script_as_windows_saves_it_runs(encoding, monkeypatch, capsys):
+    script = "; café\r\n(+ 1\r\n 2)\r\n4".encode(encoding)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(script)))
+    assert run_script(new_session())
+    assert capsys.readouterr().out == "3 : number\n4 : number\n"
+
+
+def test_backslashes_in_paths_are_kept_in_any_quotes():
+    line = r"""C:\a\#1.txt '\\host\my mazes' "D:\my mazes\" """
+    assert words(line) == [r"C:\a\#1.txt", r"\\host\my mazes", "D:\\my mazes\\"]

@@ -23,6 +23,12 @@ from gplang.ui.stage import show_value, whereabouts
 from gplang.ui.terminal import out, printable, say
 
 _TOPICS = (worlds, programs, debugging, evolving, browsing)
+_HABITS = re.compile(
+    r"""[\s(]* (?: (?P<leave>exit|quit|q) | (?P<help>help|\?) (?:[\s(]+ (?P<topic>[^\s()]+))? )
+    [\s()]*""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""How other REPLs are left or asked for help: `q`, `exit()`, `(quit)`, `?`, `help forward`."""
 
 
 def is_command(entry: str) -> bool:
@@ -43,8 +49,8 @@ def is_unfinished(entry: str) -> bool:
 
 
 def evaluate(session: Session, entry: Source) -> None:
-    if is_command(entry.text):
-        found, rest = parse_command(entry.text)
+    if is_command(line := _as_meant(session, entry.text)):
+        found, rest = parse_command(line)
         found.action(session, rest)
         return
     document = read(entry)
@@ -56,6 +62,16 @@ def evaluate(session: Session, entry: Source) -> None:
             continue
         for form in forms:
             _declare(session, form, document)
+
+
+def _as_meant(session: Session, entry: str) -> str:
+    """The colon command for a habit from another REPL, unless the word is a name here."""
+    if not (habit := _HABITS.fullmatch(entry)):
+        return entry
+    word = (habit["leave"] or habit["help"]).casefold()
+    if word in map(str.casefold, vocabulary_rows(session)):
+        return entry
+    return f":{word} {habit['topic'] or ''}"
 
 
 def _declare(session: Session, form: Form, document: Document) -> None:

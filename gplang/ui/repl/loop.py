@@ -1,5 +1,6 @@
 """gplang repl"""
 
+import codecs
 import io
 import sys
 import traceback
@@ -8,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from gplang.language.errors import MISTAKES, Source
+from gplang.language.files import decoded
 from gplang.language.reader import bracket_balance
 from gplang.machine.faults import blaming
 from gplang.runs.given import from_assignments
@@ -88,13 +90,21 @@ def run_script(session: Session) -> bool:
 def _entries() -> Iterator[Source]:
     lines: list[str] = []
     start, depth = 1, 0
-    for line in io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="replace"):
+    for line in _lines():
         lines.append(line)
         depth += bracket_balance(line) if depth or is_unfinished(line) else 0
         if depth <= 0:
             yield Source("<stdin>", "".join(lines), start)
             lines, start, depth = [], start + len(lines), 0
     yield Source("<stdin>", "".join(lines), start)
+
+
+def _lines() -> Iterator[str]:
+    """Of standard input, each as soon as it has come, and decoded as a file is."""
+    for data in sys.stdin.buffer:
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            data += sys.stdin.buffer.read()  # its lines do not end at a byte
+        yield from io.StringIO(decoded(Path("<stdin>"), data).text)
 
 
 def _survives(action: Callable[[], None]) -> bool:

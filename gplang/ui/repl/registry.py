@@ -28,6 +28,7 @@ class Command(NamedTuple):
 
 
 COMMANDS: dict[str, Command] = {}
+_SYNONYMS = {":?": ":help", ":exit": ":quit"}
 
 
 def command(
@@ -45,6 +46,7 @@ def command(
 def parse_command(line: str) -> tuple[Command, str]:
     """The command on a line, by its name or a start that only it has, and the rest of the line."""
     name, rest = (*line.split(maxsplit=1), "")[:2]
+    name = _SYNONYMS.get(name.casefold(), name)
     matches = [each for each in COMMANDS if each.startswith(name.casefold())]
     matches = [name.casefold()] if name.casefold() in matches else matches
     if len(matches) > 1:
@@ -61,8 +63,10 @@ def parse_command(line: str) -> tuple[Command, str]:
 
 def words(text: str) -> list[str]:
     """Split as a shell does, but a backslash is only itself, as in a Windows path."""
+    lexer = shlex.shlex(text, posix=True)
+    lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
     try:
-        return shlex.split(text.replace("\\", "\\\\"))
+        return list(lexer)
     except ValueError:
         return text.split()
 
