@@ -55,7 +55,7 @@ class Program:
 
     def save(self, path: str | PathLike[str]) -> None:
         """To a file that does not exist yet."""
-        with Path(path).open("x", encoding="utf-8") as file:
+        with Path(path).open("x", encoding="utf-8", newline="") as file:
             file.write(str(self))
 
     def policy(self) -> Callable[[Any], Any]:

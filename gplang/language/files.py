@@ -3,6 +3,7 @@
 import codecs
 import csv
 import errno
+import logging
 import os
 import shutil
 import stat
@@ -20,6 +21,7 @@ _PACKAGE = Path(__file__).parents[1]
 SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
 """Holds the shelves of files that ship: inside the package in a wheel, beside it in a clone."""
 _WINDOWS_JUNCTION = 0xA0000003
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it warns of an empty file
 
 
 def find(path: Path, shelf: str) -> Path:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, is_dataclass
 from functools import cached_property
 from itertools import compress
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from gplang.machine.randomness import derive
 from gplang.machine.world import Options, World
 
 _NOT_CASES = {"readme", "license", "licence", "copying", "thumbs", "desktop"}
+_HIDDEN = ".", "~$", "__MACOSX", "Icon\r"
 _ADDRESS = re.compile(r" at 0x\w+")
 
 
@@ -156,6 +158,6 @@ def _files(path: Path) -> Iterator[Path]:
     if not path.is_dir():
         yield path
         return
-    for entry in sorted(path.iterdir()):
-        if not entry.name.startswith(".") and entry.stem.casefold() not in _NOT_CASES:
+    for entry in sorted(path.iterdir(), key=attrgetter("name")):  # Windows's paths ignore case
+        if not entry.name.startswith(_HIDDEN) and entry.stem.casefold() not in _NOT_CASES:
             yield from _files(entry)

@@ -36,7 +36,7 @@ def claiming(folder: Path) -> Iterator[BaseFileLock]:
 
 def new_folder(name: str) -> Path:
     """An empty one under runs/."""
-    stem = f"{re.sub(r'[:/]', '-', name)}-{datetime.now():%Y%m%d-%H%M%S}"
+    stem = re.sub(r"[^\w.-]", "-", f"{name}-{datetime.now():%Y%m%d-%H%M%S}")
     for number in count(1):
         path = Path("runs", stem if number == 1 else f"{stem}-{number}")
         try:

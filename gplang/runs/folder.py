@@ -33,6 +33,7 @@ _WORK_PER_SAVE = 50
 _NODES_A_SECOND = 40_000_000
 """About how fast one is written, for the time before the first has been timed."""
 _BEFORE_THE_SETTINGS = re.compile(r"cases|world|seed-\d+\.\w+|\.lock|\.settings\.toml\.\d+\.draft")
+_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 _AS_WRITTEN = ".best.sha256"
 
 
@@ -100,7 +101,7 @@ class RunFolder:
             if (genes, environment) != self._last_best[:2]:
                 program = self.run.program(generation.best, generation=number)
                 self._last_best = genes, environment, show(program)
-            (self.path / generation_file(number)).write_text(self._last_best[2], "utf-8")
+            (self.path / generation_file(number)).write_bytes(self._last_best[2].encode())
         if HISTORY not in self._behind:
             with self._if_unlocked(HISTORY) as path, path.open("a", newline="") as file:
                 csv.writer(file, lineterminator="\n").writerows(g.statistics for g in generations)
@@ -155,7 +156,7 @@ class RunFolder:
         rows = [(e.program.size, *e[1:], file) for e, file in zip(front, files, strict=True)]
         for entry, file in zip(front, files, strict=True):
             (self.path / file).unlink(missing_ok=True)
-            (self.path / file).write_text(show(entry.program), "utf-8")
+            (self.path / file).write_bytes(show(entry.program).encode())
         with self._if_unlocked("front.csv") as path:
             write_table(path, (*FrontRow._fields, "file"), rows)
             for old in (self.path / "front").glob("*.lisp"):
@@ -194,7 +195,7 @@ class RunFolder:
 
 def _check_free(path: Path) -> None:
     """A run that was killed before it had written its settings has left nothing of worth."""
-    names = {entry.name for entry in path.iterdir()} if path.is_dir() else set()
+    names = {entry.name for entry in path.iterdir()} - _LITTER if path.is_dir() else set()
     is_stillborn = LOCK in names and all(map(_BEFORE_THE_SETTINGS.fullmatch, names))
     if path.is_file() or (names and not is_stillborn):
         hint = ", or go on with --resume" if kit.SETTINGS in names else ""

@@ -1,11 +1,15 @@
 """The terminal. Whatever a user wrote reaches it as text, never as markup or control codes."""
 
+import errno
 import io
 import json
 import logging
 import os
 import re
+import shlex
+import subprocess
 import sys
+from pathlib import Path
 from typing import Any
 
 from rich.console import Console
@@ -49,11 +53,22 @@ class _Console(Console):
         self.quiet = True
         os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
 
+    def print(self, *objects: Any, **keywords: Any) -> None:
+        """Windows tells of a closed pipe, and any system of a closed terminal, in its own way."""
+        try:
+            super().print(*objects, **keywords)
+        except OSError as error:
+            if error.errno not in (errno.EINVAL, errno.EIO):
+                raise
+            self.on_broken_pipe()
+
 
 def _console(*, stderr: bool) -> Console:
     stream = sys.stderr if stderr else sys.stdout
     if isinstance(stream, io.TextIOWrapper):
-        stream.reconfigure(errors="replace")
+        # Redirected, Windows would write its legacy code page, which has no walls to draw with.
+        is_redirected = os.name == "nt" and not stream.isatty()
+        stream.reconfigure(encoding="utf-8" if is_redirected else None, errors="replace")
     return _Console(stderr=stderr, theme=THEME, markup=False, emoji=False, highlight=False)
 
 
@@ -67,6 +82,12 @@ def printable(text: object) -> str:
 def say(text: str | Text = "", style: str | None = None) -> None:
     """Print without wrapping, so that a path or a line of code can be copied."""
     out.print(printable(text) if isinstance(text, str) else text, style=style, soft_wrap=True)
+
+
+def command_line(*words: str | Path) -> str:
+    """A gplang command, quoted for this system's shell."""
+    line = ["gplang", *map(str, words)]
+    return subprocess.list2cmdline(line) if os.name == "nt" else shlex.join(line)
 
 
 def plain_table(*columns: str, expand: bool = False) -> Table:

@@ -44,7 +44,7 @@ def gplang(capsys, monkeypatch):
 @pytest.fixture
 def typing(monkeypatch, tmp_path):
     """Send real key sequences to whatever prompt-toolkit runs next, on a screen of 80 by 24."""
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setattr("typer.get_app_dir", lambda name: str(tmp_path / "config" / name))
     screen = io.StringIO()
     output = Vt100_Output(screen, lambda: Size(24, 80), term="xterm", enable_cpr=False)
     texts, run = deque(), Application.run

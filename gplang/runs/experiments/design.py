@@ -1,9 +1,10 @@
 """Reading an experiment's file."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Mapping
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, Field
@@ -93,6 +94,8 @@ def read_design(path: Path, world: str | None = None) -> Design:
     for name, own in (plan.variants or {"all": {}}).items():
         if not _NAME.fullmatch(name) or name.casefold().endswith(_OUR_FILES):
             raise whole.blame(f"name the variant {name!r} with letters, digits, spaces and + - .")
+        if os.name == "nt" and PureWindowsPath(name).is_reserved():
+            raise whole.blame(f"on Windows, {name} is a device; give the variant another name")
         if name.casefold() in map(str.casefold, variants):
             raise whole.blame(f"the variant {name} is given twice")
         layers = shared, _layer(own, source, name, path)

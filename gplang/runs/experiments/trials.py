@@ -132,7 +132,8 @@ def changes_in(history: Sequence[Statistics]) -> Iterator[tuple[str, float]]:
     for before, after in pairwise(eras):
         level, start = before[-1].champion_error, after[0].generation
         recoveries = (row.generation - start for row in after if row.champion_error <= level)
-        values = level, after[0].champion_error - level, next(recoveries, math.inf)
+        drop = after[0].champion_error - level if after[0].champion_error != level else 0.0
+        values = level, drop, next(recoveries, math.inf)
         yield from zip((f"{name}_{start}" for name in _OF_A_CHANGE), values, strict=True)
 
 

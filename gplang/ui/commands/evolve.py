@@ -1,6 +1,5 @@
 """gplang evolve"""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -21,7 +20,7 @@ from gplang.runs.workers import Workers, workers_for
 from gplang.ui.code import highlighted
 from gplang.ui.evolving import carry_on, how_it_stopped, introduce
 from gplang.ui.outcomes import show_curves, show_path, summary
-from gplang.ui.terminal import print_json, remark, say
+from gplang.ui.terminal import command_line, print_json, remark, say
 
 
 class Place(NamedTuple):
@@ -85,7 +84,7 @@ def _begin(
 def _say_how_to_resume(folder: RunFolder, place: Place) -> None:
     cluster = ["--cluster", place.cluster] if place.cluster else []
     flags = ["--resume", str(folder.path), *world_flag(folder.run.switch.world), *cluster]
-    remark(f"To go on: {shlex.join(['gplang', 'evolve', *flags])}")
+    remark(f"To go on: {command_line('evolve', *flags)}")
 
 
 def _report(run: Run, conclusion: Conclusion, path: Path) -> None:
@@ -109,9 +108,8 @@ def _report(run: Run, conclusion: Conclusion, path: Path) -> None:
     if test:
         say("On cases that it has not seen:", "heading")
         say(summary(test))
-    line = ["gplang", "run", str(path / "best.lisp"), *world_flag(run.switch.world)]
     say(f"\nSaved in {path}. To run the champion:")
-    say(f"  {shlex.join(line)}")
+    say(f"  {command_line('run', path / 'best.lisp', *world_flag(run.switch.world))}")
 
 
 def _as_json(run: Run, conclusion: Conclusion, path: Path) -> dict[str, Any]:

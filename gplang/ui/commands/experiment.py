@@ -1,6 +1,5 @@
 """gplang experiment"""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,7 @@ from gplang.runs.own_worlds import world_flag
 from gplang.runs.results import finite
 from gplang.runs.workers import Workers, workers_for
 from gplang.ui.findings import figure, sheets
-from gplang.ui.terminal import out, plain_table, print_json, printable, remark, say
+from gplang.ui.terminal import command_line, out, plain_table, print_json, printable, remark, say
 
 
 def experiment(
@@ -36,10 +35,10 @@ def experiment(
                 try:
                     _run(folder, workers, quiet=as_json)
                 except (KeyboardInterrupt, *MISTAKES):
-                    line = ["gplang", "experiment", str(file), "--out", str(folder.path)]
+                    line = ["experiment", str(file), "--out", str(folder.path)]
                     line += ["--cluster", cluster] if cluster else []
                     line += world_flag(next(iter(design.variants.values())).run.switch.world)
-                    remark(f"The runs that ended are kept. To go on: {shlex.join(line)}")
+                    remark(f"The runs that ended are kept. To go on: {command_line(*line)}")
                     raise
         findings = Findings(folder)
         findings.save()

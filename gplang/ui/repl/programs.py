@@ -2,7 +2,7 @@
 
 import os
 import re
-import shlex
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -23,11 +23,12 @@ from gplang.ui.code import highlighted
 from gplang.ui.outcomes import show_curves, show_result
 from gplang.ui.outline import terminal_tree
 from gplang.ui.repl.live import checked
-from gplang.ui.repl.registry import command, path_in
+from gplang.ui.repl.registry import command, path_in, words
 from gplang.ui.repl.session import Held, Session
 from gplang.ui.terminal import out, say
 
 _MOST_LINES, _MOST_TWIGS = 60, 300
+_EDITOR = "notepad" if os.name == "nt" else "vi"
 
 
 def source_in(session: Session, text: str) -> Source:
@@ -142,11 +143,12 @@ def edit(session: Session, _: str) -> None:
     """Edit the program in hand in $VISUAL or $EDITOR."""
     blank = session.source_of(checked(session.switch, {}, []), "<edit>")
     held = session.hand[-1] if session.hand else Held(blank)
-    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or _EDITOR
+    name, *flags = words(editor) or [_EDITOR]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "program.lisp")
         write_text(path, session.draft or held.source.text)
-        if subprocess.run([*shlex.split(editor), path], check=False).returncode:
+        if subprocess.run([shutil.which(name) or name, *flags, path], check=False).returncode:
             raise GplangError(f"{editor} failed, so the program is as it was")
         session.draft = read_source(path).text
     if session.draft == held.source.text:

@@ -100,9 +100,12 @@ def _curves(history: Sequence[Statistics], curves: dict[str, str]) -> Markup:
 
 
 def _front(front: Sequence[FrontRow]) -> Markup:
-    sizes, errors, _ = np.array(front, float).T
+    sizes, training, test = np.array(front, float).T
+    curves = {"training": training} | ({} if np.isnan(test).all() else {"test": test})
     with plots.figure() as (figure, (axes,)):
-        axes.step(sizes, errors, "o-", where="post", markersize=4)
+        for errors in curves.values():
+            axes.step(sizes, errors, "o-", where="post", markersize=4)
         plots.label(axes, "size in nodes")
-        plots.scale(axes, [errors], may_be_log=True)
+        plots.legend(axes, dict(zip(curves, axes.lines, strict=True)))
+        plots.scale(axes, list(curves.values()), may_be_log=True)
         return plots.as_svg(figure)
