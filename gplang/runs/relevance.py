@@ -67,7 +67,7 @@ def _exclusions(settings: "Settings") -> Iterator[tuple[str, str]]:
     """Names of settings, with the setting that rules them out."""
     method, selection = settings.method, settings.selection
     if method == "random":
-        yield f"{_SELECTION} {_VARIATION} elite restart_after", "method"
+        yield f"{_SELECTION} {_VARIATION} elite", "method"
     if method == "novelty":
         yield "top epsilon size_case" + " selection" * (selection != "tournament"), "method"
     if method == "map-elites":

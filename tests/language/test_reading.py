@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gplang.language import limits
-from gplang.language.errors import GplangError, SourceError, UnfinishedInput
+from gplang.language.errors import SourceError, UnfinishedInput
 from gplang.language.files import read_source, write_text
 from gplang.language.printer import show
 from tests.helpers import parse, result_of, switch_for
@@ -82,10 +82,9 @@ def test_a_file_reads_the_same_however_it_was_saved(encoding, newline):
     assert read_source(Path("a.lisp")).text == "; café\nhop\n"
 
 
-def test_another_encoding_is_refused_with_its_line():
-    Path("a.lisp").write_text("hop\n; café\n", "cp1252")
-    with pytest.raises(GplangError, match=r"a\.lisp:2: this is not UTF-8"):
-        read_source(Path("a.lisp"))
+def test_a_file_that_is_not_utf_8_is_cp1252():
+    Path("a.lisp").write_text("hop\n; café – m²\n", "cp1252")
+    assert read_source(Path("a.lisp")).text == "hop\n; café – m²\n"
 
 
 def test_a_failed_write_leaves_the_old_file():

@@ -56,7 +56,7 @@ def test_test_cases_never_influence_a_run(gplang, mazes):
     blind = gplang(f"{SMALL} --on train --json").json
     tested = gplang(f"{SMALL} --on train --test test --json").json
     assert tested["test"] == gplang(f"run {tested['out']}/best.lisp --on test --json").json
-    assert same_run(blind, tested | {"test": None})
+    assert same_run(blind, tested | {"test": None, "test_error": None})
 
 
 def test_a_moved_folder_repeats_its_run_even_one_that_the_clock_ended(gplang, mazes):
