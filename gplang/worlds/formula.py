@@ -1,7 +1,7 @@
 """Fitting a formula to a table."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final, Literal
 
@@ -9,15 +9,15 @@ import numpy as np
 from pydantic import Field, field_validator
 
 from gplang.language import limits
-from gplang.language.errors import GplangError, choices
+from gplang.language.errors import GplangError
 from gplang.language.primitives import Operand, Vector
-from gplang.language.scope import spellings
 from gplang.machine import world
 from gplang.machine.agent import Agent, Case
-from gplang.worlds.tables import Table
+from gplang.worlds import rounding
+from gplang.worlds.tables.roles import default_inputs, default_target, tell_unused
+from gplang.worlds.tables.table import read_table
 
-_ROUNDING = 1e-10
-"""A miss is no miss if it is this small, beside the row's target and a typical one."""
+_MARKS = {"point": ".", "comma": ",", None: None}
 _EXAMPLES = {"paper": (1, 2, 0), "quartic": (1, 1, 1, 1, 0), "sextic": (1, 0, -2, 0, 1, 0, 0)}
 
 
@@ -29,12 +29,17 @@ class Options(world.Options):
         "paper", description="What they are of: 2x + x², x⁴ + x³ + x² + x, or x⁶ − 2x⁴ + x²."
     )
     target: str | None = Field(
-        None, coerce_numbers_to_str=True, description="The column to fit; by default the last."
+        None,
+        coerce_numbers_to_str=True,
+        description="The column to fit; by default one named target or label, or the last.",
     )
     columns: str | None = Field(
         None,
         coerce_numbers_to_str=True,
-        description="Those that a program may use, as a,b,c; by default all the others.",
+        description="Those that a program may use, as a,b,c; by default the others of numbers.",
+    )
+    decimal: Literal["point", "comma"] | None = Field(
+        None, description="A table's decimal mark, if its numbers do not show it."
     )
 
     @field_validator("columns", mode="before")
@@ -52,7 +57,8 @@ class Options(world.Options):
 class Row(Agent):
     inputs: Final[Vector]
     target: Final[float]
-    tolerance: Final[float]
+    tolerance: Final[float] = field(compare=False)
+    """The greatest miss that is only rounding. It depends on the table's other rows too."""
     value: float = 0.0
 
 
@@ -77,42 +83,35 @@ def generate(options: Options, seed: int) -> Row:
         )
     x = seed / 2**52 - 1
     y = float(np.polyval(_EXAMPLES[options.example], x))
-    return Row(limit=2, inputs=np.array([x]), target=y, tolerance=_ROUNDING * (abs(y) + 1))
+    return Row(limit=2, inputs=np.array([x]), target=y, tolerance=rounding.COMPUTED * (abs(y) + 1))
 
 
 @formula.adapter
 def adapt(options: Options, path: Path) -> dict[str, str]:
-    table = Table(path)
-    names = list(filter(None, table.names))
-    chosen = [table.names[_index(table, n)] for n in options.inputs] if options.columns else []
-    others = [name for name in names if name not in chosen] or names
-    target = table.names[_index(table, options.target or others[-1])]
-    inputs = options.inputs if options.columns else [name for name in names if name != target]
-    return {"target": target, "columns": ",".join(inputs)}
+    table = read_table(path, options.target)
+    chosen = [table.column(name) for name in options.inputs] if options.columns else []
+    target = table.column(options.target) if options.target else default_target(table, set(chosen))
+    inputs = options.inputs if chosen else [each.name for each in default_inputs(table, target)]
+    # A saved run's settings must stay as they are, even with a comment mark before the name.
+    is_marked = (options.target or "").startswith("#")
+    return {
+        "target": str(options.target) if is_marked else target.name,
+        "columns": ",".join(inputs),
+    }
 
 
 @formula.reader
 def read(options: Options, path: Path) -> Iterator[Case]:
-    table = Table(path)
-    *inputs, target = (_index(table, name) for name in (*options.inputs, options.target or ""))
+    table = read_table(path, options.target)
+    *inputs, target = (table.column(name) for name in (*options.inputs, options.target or ""))
     if target in inputs:
         raise GplangError(f"{path}: {options.target} is the target, so it cannot be in columns too")
-    lines, numbers = table.numbers([*inputs, target])
-    sizes = abs(numbers[:, -1])
-    tolerances, name = _ROUNDING * (sizes + np.median(sizes)), path.name
-    rows = zip(lines, numbers[:, :-1], numbers[:, -1].tolist(), tolerances.tolist(), strict=True)
+    lines, numbers = table.numbers([*inputs, target], _MARKS[options.decimal])
+    tell_unused(table, {*inputs, target}, are_chosen="columns" in options.model_fields_set)
+    xs, ys, name = numbers[:, :-1], numbers[:, -1], path.name
+    rows = zip(lines, xs, ys.tolist(), rounding.tolerances(xs, ys).tolist(), strict=True)
     for line, values, y, tolerance in rows:
         yield Case(f"{name}:{line}", Row(limit=2, inputs=values, target=y, tolerance=tolerance))
-
-
-def _index(table: Table, name: str) -> int:
-    names = list(filter(None, table.names))
-    found = spellings(name, names)
-    if len(found) > 1:
-        raise GplangError(f"{table.path}: more than one column is named {name}; rename one")
-    if not found:
-        raise GplangError(f"{table.path}: there is no column {name}{choices(name, names)}")
-    return table.names.index(found[0])
 
 
 def _names(options: Options) -> Sequence[str]:

@@ -83,3 +83,14 @@ def test_an_experiment_correlates_and_orders_its_measures(gplang):
     found = gplang("experiment e.toml --threads 1 --json").json
     assert found["correlations"][0]["rho"] == pytest.approx(-1)
     assert [found["orders"][0][key] for key in ("first_lower", "p")] == [5, 2 / 32]
+
+
+def test_a_table_with_no_heading_is_fitted_and_what_is_left_out_is_said_once(gplang):
+    rows = [f"oak {a} {a % 7 or '?'} {a * (a % 7)}" for a in range(1, 31)]
+    Path("planks.data").write_text("\n".join(rows))
+    done = gplang("evolve --world formula --on planks.data --seed 1 --out r --json")
+    assert (done.json["solved"], done.json["infix"] in ("x2 * x3", "x3 * x2")) == (True, True)
+    for note in ("no heading", "4 rows with a missing cell", "x1 is left out"):
+        assert done.err.count(note) == 1
+    assert len(gplang("run r/best.lisp --on planks.data --json").json["cases"]) == 26
+    assert gplang("report r").status == gplang("evolve --resume r").status == 0

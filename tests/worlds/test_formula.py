@@ -1,23 +1,27 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from gplang.language.errors import GplangError, SourceError
+from gplang.language.errors import SourceError
 from gplang.language.infix import infix
-from gplang.machine.cases import adapted, read_cases
-from gplang.worlds import load_world
+from gplang.machine.cases import read_cases
+from gplang.worlds import formula
 from tests.helpers import parse, result_of, switch_for
 
 FORMULA = switch_for("formula")
-CLEAN = [[1.5, -2.0, 1200.25], [0.25, 3.0, 7.0]]
 
 
-def rows_of(content, **options):
-    world, path = load_world("formula"), Path("t.csv")
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    options = adapted(world, world.options(**options), [path])
-    rows = [[*c.agent.inputs, c.agent.target] for c in read_cases(world, options, [path]).all]
-    return [*options.inputs, options.target], rows
+def solved(program, rows, digits=17):
+    """How many of these rows a program solves. Their columns are a, b and the target."""
+    lines = [",".join(f"{number:.{digits}g}" for number in row) for row in rows]
+    Path("t.csv").write_text("\n".join(["a,b,out", *lines]))
+    switch = switch_for("formula", columns="a,b", target="out")
+    cases = read_cases(switch.world, switch.options, [Path("t.csv")]).all
+    a, b = np.array([case.agent.inputs for case in cases]).T
+    for case, value in zip(cases, program(a, b) + 0 * a, strict=True):
+        case.agent.value = value
+    return sum(formula.error(case.agent) == 0 for case in cases)
 
 
 def test_the_papers_expression_is_exact_and_its_unfaithful_ones_are_errors():
@@ -29,55 +33,43 @@ def test_the_papers_expression_is_exact_and_its_unfaithful_ones_are_errors():
             parse(text, FORMULA)
 
 
+SCALES = [1e-30, 1e-9, 1, 1e20]
+RANDOM = np.random.default_rng(1).uniform(1, 9, (200, 2)).tolist()
+CENTS = [(round(1e5 * a, 2), round(1e5 * a - b, 2)) for a, b in RANDOM]
+TENTHS = [(a / 10, b / 10) for a in range(-9, 10) for b in range(-9, 10)]
+
+
+@pytest.mark.parametrize("scale", SCALES)
+@pytest.mark.parametrize("digits", [15, 17])
 @pytest.mark.parametrize(
-    "content",
+    ("inputs", "made_by", "program"),
     [
-        "a,b,y\n1.5,-2,1200.25\n0.25,3,7",
-        "\ufeffa,b,y\r\n1.5,-2,1200.25\r\n\r\n.25,+3,7e0\r\n,,\r\n",
-        "a\tb\ty\r\n1.5\t−2\t1200.25\r\n0.25\t3\t7\r\n".encode("utf-16"),
-        "a;b;y\n1,5;-2;1200,25\n0,25;3;7\n",
-        "sep=;\na;b;y;;\n1,5;-2;1.200,25;;\n0,25;3;7;;\n",
-        'My data,,\n,,\n a , b , y \n 1.5, -2, "1,200.25" \n0.25,3,7\n',
-        'Results, March\n"a","b","y"\n"1,5","-2","1200,25"\n"0,25","3","7"\n',
-        ",a,b,y\n0,1.5,-2,1200.25\n1,0.25,3,7\n",
+        (RANDOM, lambda a, b: a * a * a / b, lambda a, b: a / b * a * a),
+        (RANDOM, lambda a, b: 1e9 + a / 3 + b, lambda a, b: b + 1e9 + a / 3),
+        (RANDOM, lambda a, b: np.exp(a) - b, lambda a, b: np.exp(a / 2) ** 2 - b),
+        (TENTHS, lambda a, b: (a - b) * (a + b), lambda a, b: a * a - b * b),
+        (TENTHS, lambda a, b: round(a + b - 0.3, 1), lambda a, b: a + b - 0.3),
+        (TENTHS, lambda a, b: max(0, round(a + b - 1, 1)), lambda a, b: np.maximum(0, a - 1 + b)),
+        (CENTS, lambda a, b: round(a - b, 2), lambda a, b: a - b),
     ],
 )
-def test_a_table_as_spreadsheets_save_it_reads_like_a_clean_one(content):
-    assert rows_of(content) == (["a", "b", "y"], CLEAN)
+def test_the_exact_formula_is_solved_despite_rounding(inputs, made_by, program, digits, scale):
+    rows = [(a, b, scale * made_by(a, b)) for a, b in inputs]
+    assert solved(lambda a, b: program(a, b) * scale, rows, digits) == len(rows)
 
 
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        ("a,y\n1,2\n3,\n5,6\n", r"t.csv:3: in the column y, this cell is empty"),
-        ("a,y\n1,2\n3\n5,6\n", r"t.csv:3: in the column y, this cell is empty"),
-        ("a,y\n1,2\nn/a,4\n", r"t.csv:3: in the column a, 'n/a' is not a number"),
-        ("a,y\n1,nan\n", "'nan' is not a number"),
-        ("a,y\n1,5%\n", "'5%' is not a number"),
-        ("a,y\n1,1e999\n", "too large"),
-        ("a,y\n1,2\n1,5,2\n3,4\n5,6\n", "t.csv:3: this row has more cells"),
-        ("a\ty\n1,234\t2\n", "1,234 may have a decimal comma or a thousands separator"),
-        ("a;y\n1,5;2\n1.5;3\n", r"t.csv:3: .* another decimal mark"),
-        ("1,2\n3,4\n", "t.csv:1: above its numbers, a table needs a row with a name"),
-        ("a,y\n", "no rows"),
-        (",;,\n1;2\n", "two columns with names"),
-        ("", "a table needs"),
-        ("a,a,y\n1,2,3\n", "more than one column is named a"),
-    ],
-)
-def test_a_cell_is_never_guessed_at(content, message):
-    with pytest.raises(GplangError, match=message):
-        rows_of(content)
+@pytest.mark.parametrize("scale", SCALES)
+@pytest.mark.parametrize("offset", [0, -1e6, 1.7e12])
+def test_a_small_true_miss_is_not_rounding(offset, scale):
+    rows = [(a, 1, scale * (offset + 7 * a)) for a in range(1, 21)]
+    assert solved(lambda a, _: scale * (offset + 7 * a + 0.1), rows) == 0
+    assert solved(lambda a, _: scale * (offset + 7 * a) * (1 + 1e-11), rows) == 0
 
 
-def test_columns_are_chosen_by_name():
-    table = "Name,Body mass,Age,Pulse\nAnn,61,30,70\n"
-    assert rows_of(table, target="age", columns="Pulse, body mass") == (
-        ["Pulse", "body mass", "Age"],
-        [[70, 61, 30]],
-    )
-    with pytest.raises(GplangError, match="no column Puls; did you mean Pulse"):
-        rows_of(table, target="Puls")
+@pytest.mark.parametrize("offset", [1.7e12, 1.7e15, 2.0**53])
+def test_no_constant_solves_a_table_that_varies(offset):
+    rows = [(a, 1, offset + 2 * (a % 3)) for a in range(21)]
+    assert max(solved(lambda *_, c=c: offset + c, rows) for c in range(5)) == 7
 
 
 def test_a_column_may_have_the_name_of_a_primitive():

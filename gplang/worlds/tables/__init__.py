@@ -1,0 +1,1 @@
+"""Reading tables as people have them. docs/tables.md has the rules."""
