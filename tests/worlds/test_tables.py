@@ -56,6 +56,7 @@ WITH_HEADING = {
     "decimal commas and blanks": "a b y\n1,5 -2 1200,25\n0,25 3 7\n4 5 6",
     "padded title": 'My data,,\n,,\n a , b , y \n 1.5, -2, "1,200.25" \n0.25,3,7\n4,5,6',
     "quoted": 'Results, March\n"a","b","y"\n"1,5","-2","1200,25"\n"0,25","3","7"\n"4","5","6"',
+    "title with a year": f"My data 2020\na,b,y\n{ROWS}".replace(",", "\t"),
     "title as wide": f"Planks,second batch,March\na,b,y\n{ROWS}",
     "facts above": f"Latitude,52.1,\nYear,2020,\n\na,b,y\n{ROWS}",
     "long preamble": f"{PREAMBLE}\na,b,y\n{ROWS}",
@@ -119,6 +120,7 @@ def test_numbered_columns_can_be_chosen():
     ("content", "names"),
     [
         (f"a,2019,2020\n{ROWS}", ["a", "2019", "2020"]),
+        (",a,2019,y\n" + each("{n},{}"), ["a", "2019", "y"]),
         (f"dose,0.5,1.0\n{ROWS}", ["dose", "0.5", "1.0"]),
         (f"2000,2010,2020\n{ROWS}", ["2000", "2010", "2020"]),
         ("land,2000,2010,2020\n" + each("p{n},{}"), ["2000", "2010", "2020"]),

@@ -69,11 +69,14 @@ def _first_with_numbers(sample: Sample) -> int:
 
     def belongs(row: Row) -> bool:
         kinds = _kinds(sample, row)
-        if row.is_comment or len(row.cells) < sample.width or not kinds[Kind.NUMBER]:
+        is_comment = row.is_comment and (
+            sample.delimiter == BLANKS or re.search(r"\d", row.cells[0])
+        )
+        if is_comment or len(row.cells) < sample.width or not kinds[Kind.NUMBER]:
             return False
         if sample.delimiter == BLANKS and len(row.cells) > len(sample.typical[0].cells):
             return False
-        return not kinds[Kind.TEXT] or kinds.total() >= usual
+        return not kinds[Kind.TEXT] or kinds.total() + (not row.cells[0]) >= usual
 
     start = next(index for index, row in enumerate(sample.rows) if is_clean(row))
     while start and belongs(sample.rows[start - 1]):

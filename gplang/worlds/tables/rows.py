@@ -63,6 +63,8 @@ class Sample(NamedTuple):
     """The columns in which those have more numbers than text."""
     width: int
     """Up to the last column that most of them fill."""
+    plain: int
+    """How many rows of their length have no text, if most have none; or else 0."""
     is_quoted: bool
     """Whether the file starts with a quote."""
 
@@ -129,23 +131,22 @@ def sample_of(text: Text) -> Sample:
         )
 
     def merit(sample: Sample) -> tuple[bool, bool, int]:
-        count = len(sample.typical)
-        plain = sum(Kind.TEXT not in map(kind_of, row.cells) for row in sample.typical)
-        return 2 * count >= most, len(sample.numeric) > 1, plain if 2 * plain > count else 0
+        return 2 * len(sample.typical) >= most, len(sample.numeric) > 1, sample.plain
 
     return max(samples, key=merit)
 
 
 def _sample(text: Text, delimiter: str) -> Sample:
-    rows, with_numbers, cells = [], [], 0
+    rows, with_numbers, cells, plains = [], [], 0, Counter[int]()
     with suppress(GplangError):  # it comes again when the table is read, if by this delimiter
         for row in islice(rows_of(text, delimiter), _ROWS_SAMPLED):
             rows.append(row)
-            count = list(map(kind_of, row.cells)).count(Kind.NUMBER)
+            count = (kinds := list(map(kind_of, row.cells))).count(Kind.NUMBER)
             is_prose = delimiter == BLANKS and 4 * count <= len(row.cells)
             if count and len(row.cells) > 1 and not (row.is_comment or is_prose):
                 with_numbers.append((row, count))
                 cells += len(row.cells)
+                plains[len(row.cells)] += Kind.TEXT not in kinds
             if cells > _CELLS_SAMPLED and len(with_numbers) > 5:
                 break
     lower, lengths = with_numbers[len(with_numbers) // 2 :][-_ROWS_TYPICAL:], Counter[int]()
@@ -161,4 +162,5 @@ def _sample(text: Text, delimiter: str) -> Sample:
     ]
     ends = [max(end for end, cell in enumerate(row.cells, 1) if cell) for row in typical]
     width = median_low(ends or [0])
-    return Sample(delimiter, rows, typical, numeric, width, text.lines[0].startswith('"'))
+    plain = plains[length] if 2 * plains[length] > len(with_numbers) else 0
+    return Sample(delimiter, rows, typical, numeric, width, plain, text.lines[0].startswith('"'))
