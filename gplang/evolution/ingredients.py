@@ -40,12 +40,13 @@ def ingredients(
     """What the settings choose, with whatever the seed programs use, and all that is defined."""
     in_seeds = {node.symbol for seed in seeds for node in seed.nodes}
     in_seeds |= set(_defined(definitions))
-    known = list(_catalogue(vocabulary, definitions, in_seeds))
+    known = list(catalogue(vocabulary, definitions, in_seeds))
     names = list(dict.fromkeys(ingredient.name for ingredient in known))
     listed = {spelt(name, names, "primitives") for name in settings.primitives or ()}
     left_out = {spelt(name, names, "without") for name in settings.without}
     weights = {spelt(name, names, "weights"): weight for name, weight in settings.weights.items()}
     wanted = _defaults(vocabulary) if settings.primitives is None else listed
+    wanted = wanted | implied(vocabulary, settings)
 
     chosen = []
     for ingredient in known:
@@ -59,6 +60,23 @@ def ingredients(
                 ingredient._replace(weight=weight, required=name in listed and not left_out)
             )
     return chosen
+
+
+def implied(vocabulary: Vocabulary, settings: SearchSettings) -> set[str]:
+    """The names that programs need in order to read a world's inputs and build its outputs.
+
+    By default, a vector that the world takes can be built from numbers. And an expression that
+    names nothing of the world's is a constant, so a list of only core forms keeps the inputs.
+    """
+    own = vocabulary.own
+    if settings.primitives is None:
+        taken = vocabulary.result, *(type_ for p in own for type_ in p.parameters)
+        return {"vector", *_FOR_TYPE["number"]} if any(t.length for t in taken) else set()
+    names = [primitive.name for primitive in own]
+    names_some = any(spellings(name, names) for name in settings.primitives)
+    if names_some or vocabulary.result == COMMAND or not settings.primitives:
+        return set()
+    return {p.name for p in own if p.result != COMMAND and not p.parameters}
 
 
 def spelt(name: str, names: Sequence[str], setting: str) -> str:
@@ -85,7 +103,7 @@ def _defined(definitions: Sequence[Definition]) -> Iterator[Symbol]:
             yield tree.set_symbol(definition.symbol)
 
 
-def _catalogue(
+def catalogue(
     vocabulary: Vocabulary, definitions: Sequence[Definition], in_seeds: Iterable[Symbol]
 ) -> Iterator[Ingredient]:
     """Every ingredient that could be asked for."""

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Annotated, Any, NewType, TypeAlias, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -72,6 +73,18 @@ class Vocabulary:
         return [primitive for primitive in self.primitives if primitive.takes_agent]
 
 
+def hints_of(function: Callable[..., Any]) -> dict[str, Any]:
+    try:
+        return get_type_hints(function, include_extras=True)
+    except (NameError, SyntaxError, AttributeError) as error:
+        raise _refusal(function, f"an annotation cannot be read: {error}") from None
+
+
+def _refusal(function: Callable[..., Any], cause: str) -> GplangError:
+    code = function.__code__
+    return GplangError(f"{code.co_filename}:{code.co_firstlineno}: {code.co_name}: {cause}")
+
+
 def declare(
     function: Callable[..., Any],
     name: str | None = None,
@@ -81,18 +94,20 @@ def declare(
     **traits: Any,
 ) -> Primitive:
     """The primitive that a function describes. `wall_ahead` is named `wall-ahead` by default."""
-    hints = get_type_hints(function, include_extras=True)
-    names = list(inspect.signature(function).parameters)[takes_agent:]
-
-    def refuse(cause: str) -> GplangError:
-        code = function.__code__
-        return GplangError(f"{code.co_filename}:{code.co_firstlineno}: {code.co_name}: {cause}")
+    hints, refuse = hints_of(function), partial(_refusal, function)
+    names = list(inspect.signature(function).parameters)
+    if takes_agent and not names:
+        raise refuse("its first parameter must be the agent")
+    names = names[takes_agent:]
 
     def type_of(part: str) -> Type:
         hint = hints.get(part)
         if get_origin(hint) is Annotated and get_args(hint)[0] == Vector:
             length = get_args(hint)[1]
-            return vector(getattr(options, length) if isinstance(length, str) else length)
+            length = getattr(options, length, None) if isinstance(length, str) else length
+            if not isinstance(length, int | np.integer) or length < 1:
+                raise refuse(f"the length of {part} must be 1 or more, or an option that is")
+            return vector(int(length))
         if part == "return" and hint not in (type(None), bool, int, float):
             raise refuse("annotate what it returns as None, bool, int or float")
         if part != "return" and hint not in (bool, float, Vector):

@@ -39,7 +39,7 @@ class Kernel(Generic[P, R]):
         check_world: bool = False,
         cache: bool = True,
     ) -> None:
-        """With `check_world`, code from outside the machine checks its indices and divisors."""
+        """With `check_world`, a world's code checks its indices, divisors and overflow."""
         self.plain_function = function
         self._bindings, self._layout = bindings or {}, layout
         self._choices = {"check_world": check_world, "cache": cache}

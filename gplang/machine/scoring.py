@@ -114,6 +114,7 @@ def score(job: Job, desk: Desk, fuel: int) -> int:
         judge(job.scores, cursor.program, cursor.case, agent, ending)
         if job.scores.details.shape[2]:
             detail(job.scores, cursor.program, cursor.case, agent, ending)
+            put_down(desk.held, agent)  # the check of a world reads the state that it ends in
         cursor.case, cursor.running = cursor.case + 1, False
         fuel -= _FUEL_PER_CASE + len(desk.scratch) // 8
     return Ending.PAUSED.value
@@ -139,7 +140,7 @@ def claim_piece(job: Job, desk: Desk) -> bool:
 
 
 def judge(scores: Scores, program: int, case: int, agent: Agent, ending: Ending) -> None:
-    error = float(error_of(agent))
+    error = float(1 * error_of(agent))  # Numba has no float() of a bool
     counts = math.isfinite(error) and ending != Ending.OVERSIZED
     scores.errors[program, case] = error if counts else math.inf
     scores.solved[program, case] = counts and ending != Ending.STALLED and is_solved(agent)

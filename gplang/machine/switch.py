@@ -3,15 +3,19 @@
 import linecache
 import math
 from collections.abc import Callable
-from typing import Any, cast, get_args, get_type_hints
+from typing import Any, cast, get_args
 
 from gplang.language.errors import GplangError
-from gplang.language.primitives import Primitive
-from gplang.machine import branches, lanes, sockets
+from gplang.language.primitives import Primitive, hints_of
+from gplang.language.types import BOOL, NUMBER
+from gplang.machine import branches, lanes, returns, sockets
+from gplang.machine.faults import in_function
 from gplang.machine.hints import opaque
 from gplang.machine.instructions import Op, Outcome, window
-from gplang.machine.linking import Bindings, Linker
+from gplang.machine.linking import Bindings, Linker, digest_of
 from gplang.machine.world import F, Options, World
+
+_RUNNING_HOOKS = "error", "solved", "situation", "behaviour", "curve"
 
 
 class Switch:
@@ -25,13 +29,19 @@ class Switch:
         primitives = [*self.vocabulary.primitives, *self.yardsticks, *filter(None, [closing])]
         distinct = {primitive.function: primitive for primitive in primitives}
         self._ops = {function: op for op, function in enumerate(distinct, Op.FIRST_PRIMITIVE)}
+        self.functions = [
+            *(function for function, primitive in distinct.items() if primitive.takes_agent),
+            *(world.hooks[role] for role in _RUNNING_HOOKS if role in world.hooks),
+            *world.measures.values(),
+        ]
+        """Those of the world's that run and score a case."""
         self.is_solved: Callable[[Any], bool] = world.hooks.get(
             "solved", _without_error(world.hooks["error"])
         )
         self._plain: dict[object, object] = {}
         self.closing_op = self.op_of(closing) if closing else 0
         behaviour = world.hooks.get("behaviour")
-        self.behaviour_size = len(get_args(get_type_hints(behaviour)["return"])) if behaviour else 0
+        self.behaviour_size = _tuple_length(behaviour) if behaviour else 0
         self.ages = world.ages(options)
         """How many errors its curve has."""
         self.lengths = sorted(
@@ -45,8 +55,11 @@ class Switch:
                 *branches.apply(by_op, self.lengths),
                 *branches.apply_to_block(by_op if world.lockstep else {}, self.lengths),
                 *branches.describe(self.behaviour_size, len(world.measures), bool(self.ages)),
+                f"# {digest_of(self.functions) if world.compiled else ''}",
             ]
         )
+        """Switches with the same source share compiled code, so it names the world's code too."""
+        self._primitives = by_op
 
     def op_of(self, primitive: Primitive) -> int:
         return self._ops[primitive.function]
@@ -60,11 +73,24 @@ class Switch:
 
     def bindings(self) -> Bindings:
         """What to plug into each of the interpreter's sockets."""
-        hooks = self.world.hooks
+        hooks = dict(self.world.hooks)
+        for role, subject, expected in (
+            ("error", "the error", returns.NUMBER),
+            ("solved", "solved", returns.TRUTH),
+            ("situation", "the situation", returns.SITUATION),
+            ("behaviour", "the behaviour", returns.numbers(self.behaviour_size)),
+        ):
+            if role in hooks:
+                hooks[role] = self._checked(hooks[role], subject, expected)
         namespace: dict[str, Any] = {**vars(lanes), **hooks, "__name__": __name__}
         namespace |= {"Outcome": Outcome, "window": window, "opaque": opaque}
-        namespace |= {f"op_{op}": function for function, op in self._ops.items()}
-        namespace |= {f"measure_{i}": f for i, f in enumerate(self.world.measures.values())}
+        for op, primitive in self._primitives.items():
+            wanted = {BOOL: returns.CONDITION, NUMBER: returns.NUMBER}.get(primitive.result)
+            namespace[f"op_{op}"] = self._checked(
+                primitive.function, "this reporter", wanted if primitive.takes_agent else None
+            )
+        for index, measure in enumerate(self.world.measures.values()):
+            namespace[f"measure_{index}"] = self._checked(measure, "a measure", returns.NUMBER)
         name = f"<switch of {self.world.name}>"
         linecache.cache[name] = (len(self.source), None, self.source.splitlines(True), name)
         exec(compile(self.source, name, "exec"), namespace)  # numbers and our own words only
@@ -73,9 +99,23 @@ class Switch:
             sockets.apply_to_block: namespace["apply_to_block"],
             sockets.describe: namespace["describe"],
             sockets.error_of: hooks["error"],
-            sockets.is_solved: self.is_solved,
+            sockets.is_solved: hooks.get("solved", self.is_solved),
             sockets.situation: hooks.get("situation", _never_the_same),
         }
+
+    def _checked(
+        self, function: Callable[..., Any], subject: str, expected: returns.Expected | None
+    ) -> Callable[..., Any]:
+        if expected is None or self.world.is_built_in:
+            return function
+        return returns.Checked(function, subject, expected)
+
+
+def _tuple_length(function: Callable[..., Any]) -> int:
+    hint = hints_of(function).get("return")
+    if length := len(getattr(hint, "_fields", get_args(hint))):
+        return length
+    raise in_function(function, "annotate each number that it gives, as in -> tuple[int, float]")
 
 
 def _without_error(error: Callable[[Any], float]) -> Callable[[Any], bool]:

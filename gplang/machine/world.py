@@ -16,12 +16,24 @@ from gplang.language.scope import SPECIAL_FORMS
 from gplang.language.types import COMMAND
 from gplang.machine import faults
 from gplang.machine.agent import A, Agent, Case
+from gplang.machine.declarations import Declaration, Naming, running_script
+from gplang.machine.linking import undecorated
 from gplang.machine.scene import Pose, Scene
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 RESERVED = frozenset({*SPECIAL_FORMS, "true", "false", *(p.name for p in CORE)})
 """The names that no world can declare."""
+
+_ARGUMENTS = dict.fromkeys(
+    ("error", "solved", "measure", "behaviour", "phase", "situation", "scene", "pose"), ("agent",)
+) | {
+    "curve": ("agent", "out"),
+    "reader": ("options", "path"),
+    "adapter": ("options", "path"),
+    "companions": ("path",),
+}
+"""What each kind of function is called with, where that is fixed."""
 
 
 class Options(BaseModel):
@@ -71,7 +83,7 @@ class World(Generic[A]):
         lockstep: programs are expressions and no case ends early, so many can run side by side.
         settings: the search that suits this world, as a dict or a TOML file.
         compiled: false for a world that needs more Python than Numba has.
-        bounds_checks: false to trust every index and divisor, once the world is tested.
+        bounds_checks: false to trust every index, divisor and int, once the world is tested.
         """
         if not isinstance(name, str) or not re.fullmatch(r"[^\W\d][\w:./-]*", name):
             raise ValueError(
@@ -93,13 +105,13 @@ class World(Generic[A]):
         self.plots: list[tuple[str, str]] = []
         self._yardsticks: dict[str, Callable[..., Any]] = {}
         self._constants: dict[str, float] = {}
-        self._declarations: list[Callable[[Options], Iterable[Primitive]]] = []
+        self._declarations: list[Declaration] = []
 
     # What programs can say
 
     def command(
         self,
-        name: str | Callable[[Any], Sequence[str]] | None = None,
+        name: Naming = None,
         *,
         weight: float = 1,
         takes_step: bool = True,
@@ -109,7 +121,7 @@ class World(Generic[A]):
 
     def reporter(
         self,
-        name: str | Callable[[Any], Sequence[str]] | None = None,
+        name: Naming = None,
         *,
         weight: float = 1,
         pure: bool = True,
@@ -146,7 +158,7 @@ class World(Generic[A]):
 
     def measure(self, function: Callable[[A], float]) -> Callable[[A], float]:
         """A further number to report for each case, under the function's name."""
-        self.measures[function.__name__] = function
+        self.measures[function.__name__] = _accepted(function, "measure")
         return function
 
     def curve(self, function: F) -> F:
@@ -157,7 +169,7 @@ class World(Generic[A]):
         """A reporter that programs cannot name. As a whole program, it is drawn beside theirs."""
 
         def register(function: F) -> F:
-            self._yardsticks[name] = function
+            self._yardsticks[name] = _accepted(function)
             return function
 
         return register
@@ -229,57 +241,82 @@ class World(Generic[A]):
 
     def primitives(self, options: Options) -> list[Primitive]:
         """The world's own primitives."""
-        primitives = [p for declaration in self._declarations for p in declaration(options)]
-        taken = set(RESERVED)
-        for name in (*(p.name for p in primitives), *self._constants):
-            if name in taken:
-                raise GplangError(f"the {self.name} world cannot declare {name}: the name is taken")
-            taken.add(name)
-        return primitives
+        chosen: dict[str, tuple[Declaration, int | None]] = {}
+        for declaration in self._declarations:
+            for name, operand in declaration.names(options):
+                is_rival = name in chosen and not declaration.replaces(chosen[name][0])
+                if is_rival or name in RESERVED or name in self._constants:
+                    raise faults.in_function(declaration.function, self._taken(name))
+                chosen[name] = declaration, operand
+        if reserved := sorted(RESERVED & self._constants.keys()):
+            raise GplangError(self._taken(reserved[0]))
+        return [
+            declare(d.function, name, takes_agent=True, options=options, operand=i, **d.traits)
+            for name, (d, i) in chosen.items()
+        ]
 
     def closing_step(self, options: Options) -> Primitive | None:
         """The `after_pass` function, as a command that programs cannot name."""
         if "after_pass" not in self.hooks:
             return None
-        return declare(self.hooks["after_pass"], takes_agent=True, options=options, takes_step=True)
+        step = declare(self.hooks["after_pass"], takes_agent=True, options=options, takes_step=True)
+        if (count := len(step.parameters)) > 1:
+            cause = f"after_pass takes {count} values, but a program gives one"
+            hint = f"take a vector, as in values: Annotated[Vector, {count}]"
+            raise faults.in_function(step.function, f"{cause}; {hint}")
+        if step.result != COMMAND:
+            raise faults.in_function(step.function, "after_pass is a command, so it gives None")
+        return step
 
     def yardsticks(self, options: Options) -> list[Primitive]:
         named = self._yardsticks.items()
         return [declare(f, name, takes_agent=True, options=options) for name, f in named]
 
     def ages(self, options: Options) -> int:
-        curve = self.hooks.get("curve")
-        return declare(curve, takes_agent=True, options=options).result.length if curve else 0
+        if "curve" not in self.hooks:
+            return 0
+        curve = declare(self.hooks["curve"], takes_agent=True, options=options)
+        if not curve.result.length:
+            cause = "a curve fills its last parameter, as in out: Annotated[Vector, 10]"
+            raise faults.in_function(curve.function, cause)
+        return curve.result.length
 
     def vocabulary(self, options: Options) -> Vocabulary:
         closing = self.closing_step(options)
         result = closing.parameters[0] if closing and closing.parameters else COMMAND
         return Vocabulary((*self.primitives(options), *CORE), dict(self._constants), result)
 
+    def _taken(self, name: str) -> str:
+        return f"the {self.name} world cannot declare {name}: the name is taken"
+
     def _hook(self, role: str, function: F) -> F:
-        self.hooks[role] = _noted(function)
+        self.hooks[role] = _accepted(function, role)
         return function
 
-    def _primitive(
-        self, name: str | Callable[[Any], Sequence[str]] | None, **traits: Any
-    ) -> Callable[[F], F]:
+    def _primitive(self, name: Naming, **traits: Any) -> Callable[[F], F]:
         if inspect.isfunction(name) and _is_primitive(name):
             raise TypeError("this decorator needs its brackets, as in @world.command()")
 
         def register(function: F) -> F:
-            def declaration(options: Options) -> Iterable[Primitive]:
-                names = list(enumerate(name(options))) if callable(name) else [(None, name)]
-                common = {"takes_agent": True, "options": options, **traits}
-                return [declare(function, each, operand=i, **common) for i, each in names]
-
+            declaration = Declaration(_accepted(function), name, traits, running_script())
             self._declarations.append(declaration)
-            return _noted(function)
+            return function
 
         return register
 
 
-def _noted(function: F) -> F:
+def _accepted(given: Callable[..., Any], role: str = "") -> Callable[..., Any]:
+    """The Python function itself, if it can be called as its role needs."""
+    function: Callable[..., Any] = undecorated(given)
+    if not hasattr(function, "__code__"):
+        raise TypeError(f"this takes a function made by def or lambda, not {type(given).__name__}")
     faults.note_world_file(function.__code__.co_filename)
+    if arguments := _ARGUMENTS.get(role):
+        try:
+            inspect.signature(function).bind(*arguments)
+        except TypeError:
+            cause = f"the {role} function must take ({', '.join(arguments)})"
+            raise faults.in_function(function, cause) from None
     return function
 
 

@@ -2,6 +2,7 @@
 
 import math
 import threading
+import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
@@ -75,6 +76,8 @@ class Player(Agent):
     observation: Vector
     actions: list[Any] = field(default_factory=list)
     reward: float = 0.0
+    is_complete: bool = False
+    """Whether the environment itself ended the episode."""
 
 
 @cache
@@ -94,13 +97,17 @@ def gym_world(identifier: str) -> world.World[Player]:
     names = _NAMES.get(spec.name, "").split()
     names = names if len(names) == size else [f"obs-{i}" for i in range(size)]
     goal, simulators = spec.reward_threshold, cache(Simulator)
+    full_length = spec.max_episode_steps or 1000
+    solving = f"The reward that counts as solved: {goal}."
+    if goal is None:
+        solving = "It has no reward threshold, so no episode counts as solved."
 
     class Options(world.Options):
         cases: int = Field(
             20, ge=1, le=limits.CASES, alias="episodes", description="How many are played."
         )
         steps: int = Field(
-            spec.max_episode_steps or 1000,
+            full_length,
             ge=1,
             le=limits.STEPS,
             description="Then it is truncated.",
@@ -111,14 +118,14 @@ def gym_world(identifier: str) -> world.World[Player]:
         Player,
         Options,
         about="A Gymnasium environment. The program's value is the action at each step, and the "
-        f"error falls as an episode's reward rises. The reward that counts as solved: {goal}.",
-        settings=Path(__file__).with_suffix(".toml"),
+        f"error falls as an episode's reward rises. {solving}",
+        settings=_settings(width),
         compiled=False,
     )
 
     @gym.generator
     def generate(options: Options, seed: int) -> Player:
-        simulator = simulators(identifier, options.steps)
+        simulator = simulators(identifier, max(options.steps, full_length))
         return Player(
             limit=options.steps, simulator=simulator, seed=seed, observation=simulator.reset(seed)
         )
@@ -129,6 +136,12 @@ def gym_world(identifier: str) -> world.World[Player]:
         shortfall = ((goal or 0) - player.reward) / max(1, abs(goal or 0))
         return float(shortfall + math.hypot(shortfall, 0.2)) / 2
 
+    @gym.solved
+    def solved(player: Player) -> bool:
+        """The threshold is for a whole episode. One that is cut short misses its later costs."""
+        is_complete = player.is_complete or player.steps >= full_length
+        return goal is not None and is_complete and player.reward >= goal
+
     def play(player: Player, action: float) -> None:
         _step(player, action)
 
@@ -136,7 +149,6 @@ def gym_world(identifier: str) -> world.World[Player]:
         play.__annotations__["action"] = Annotated[Vector, width]
     gym.after_pass(play)
     gym.reporter(lambda _: names)(observed)
-    gym.solved(lambda player: goal is not None and player.reward >= goal)
     for measure in (reward, terminated, truncated):
         gym.measure(measure)
     gym.behaviour(behaviour)
@@ -179,11 +191,23 @@ def policy_of(switch: Switch, program: Program) -> Callable[[Any], Any]:
     return policy
 
 
+def _settings(width: int) -> Path | dict[str, Any]:
+    """An action of several numbers needs room for an expression for each."""
+    file = Path(__file__).with_suffix(".toml")
+    if width == 1:
+        return file
+    others = tomllib.loads(file.read_text(encoding="utf-8"))
+    search = {"relative_parsimony": 0, "parsimony": 0} | others.pop("search") | others
+    deeper = [depth + 1 for depth in search["first_depth"]]
+    return dict(search, max_size=search["max_size"] * width, first_depth=deeper)
+
+
 def _step(player: Player, value: Any) -> None:
     player.actions.append(player.simulator.action(value))
     observation, gain, has_ended, is_cut_off, _ = player.simulator.step(player.seed, player.actions)
     player.observation, player.done = _flat(observation), bool(has_ended)
     player.reward += float(gain)
+    player.is_complete = bool(has_ended or is_cut_off)
     if is_cut_off:
         player.limit = player.steps
 

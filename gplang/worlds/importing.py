@@ -6,12 +6,13 @@ from importlib import invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any
 
 from gplang.language.errors import GplangError
 from gplang.language.files import read_bytes
 from gplang.machine.faults import blaming, note_world_file
+from gplang.machine.linking import undecorated
 from gplang.machine.world import World
 
 _MAIN = "users_world"
@@ -69,6 +70,14 @@ class _Loader(SourceFileLoader):
     def __init__(self, name: str, path: str, finder: _Finder) -> None:
         super().__init__(name, path)
         self._finder = finder
+
+    def exec_module(self, module: ModuleType) -> None:
+        """Numba's cache, under `njit(cache=True)`, misses an edit to any other module."""
+        super().exec_module(module)
+        for value in list(vars(module).values()):
+            is_own = undecorated(value) is not value and value.__module__ == module.__name__
+            if is_own and hasattr(value, "recompile"):
+                value.recompile()
 
     def get_code(self, _: str) -> CodeType:
         note_world_file(self.path)

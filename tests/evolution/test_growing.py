@@ -63,6 +63,13 @@ def test_what_is_left_out_never_appears():
     assert not {"wall-left?", "and"} & set(names)
 
 
+def test_a_list_of_only_core_forms_keeps_the_inputs_of_an_expression():
+    learner, core = switch_for("learner", teachers=2, examples=4), ["ev*", "+", "constant"]
+    assert {"S", "J", "h"} <= set(names_in(founders(learner, primitives=core)))
+    assert "J" not in names_in(founders(learner, primitives=core, without=["J"]))
+    assert set(names_in(founders(learner, primitives=[*core, "S"]))) == {*core, "S"}
+
+
 def test_sondahls_blocks_are_two_blocks_or_three_commands():
     search = run_for(preset="sondahl", seed=1).search
     search.step()

@@ -5,12 +5,15 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
 import numpy as np
 import pytest
 from numba.core import event
 
-from gplang.machine import scoring
+from gplang.language.errors import GplangError
+from gplang.machine import returns, scoring
 from gplang.machine.compiler import Kernel
+from gplang.machine.linking import digest_of
 from gplang.machine.machine import Machine
 from gplang.machine.native import caching
 from gplang.machine.threads import Crew
@@ -100,6 +103,75 @@ def test_the_cache_serves_a_second_start_but_never_stale_code():
     assert outcome(launch()) == (["20", "caught"], False)
     assert outcome(launch(HELPER.replace("10", "11"))) == (["22", "caught"], True)
     assert outcome(launch(HELPER.replace("*", "+"))) == (["12", "caught"], True)
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        ("@numba.njit\ndef g(): return 1\ndef f(): return g()", "1", "2"),
+        ("@numba.vectorize\ndef g(x): return x + 1\ndef f(): return g(0)", "1", "2"),
+        ("@numba.extending.register_jitable\ndef g(): return 1\ndef f(): return g()", "1", "2"),
+        ("G = (numba.njit(lambda: 1),)\ndef f(): return G[0]()", "1", "2"),
+        ("m = type(np)('m')\nm.g = numba.njit(lambda: 1)\ndef f(): return m.g()", "1", "2"),
+        ("f = (lambda n: lambda: n)(1)", "1", "2"),
+        ("def g(): return 1\ndef f(h=g): return h()", "1", "2"),
+        ("def f(*, n=1): return n", "1", "2"),
+        ("A = np.zeros(5000)\nA[2500] = 1\ndef f(): return A.sum()", "1", "2"),
+        ("class E(enum.Enum):\n A = 1\n __repr__ = lambda _: ''\ndef f(): return E.A", "1", "2"),
+        ("class P(typing.NamedTuple):\n x: int = 1\ndef f(): return P().x", "1", "2"),
+        ("from math import floor\ndef f(x): return floor(x)", "math", "numpy"),
+        ("T = numba.int8\ndef f(x): return T(x)", "int8", "int16"),
+        ("a, b = lambda: 1, lambda: 2\nc = a\ndef f(): return a(), b(), c()", "c = a", "c = b"),
+    ],
+)
+def test_any_change_to_what_a_function_reaches_changes_its_digest(text, old, new):
+    def digest(source):
+        exec(f"import enum, typing, numba.extending, numpy as np\n{source}", space := {})
+        return digest_of([space["f"]])
+
+    assert digest(text) == digest(text) != digest(text.replace(old, new))
+
+
+def test_a_helper_under_numba_keeps_its_signature_and_is_never_stale():
+    head = "import numba\n@numba.njit('uint8(int64)', cache=True)\n"
+    helper = head + "def scaled(x):\n    return x * {}\n"
+    assert [outcome(launch(helper.format(n)))[0][0] for n in (10, 130)] == ["20", "4"]
+
+
+def test_whole_numbers_never_wrap_unless_they_are_masked():
+    halved = numba.vectorize(["float64(float64)"])(lambda x: x / 2)
+
+    def entry(kind, x):
+        if kind == 0:
+            mixed = x * 6364136223846793005 + 1
+            return (mixed & 0xFFFF) + (x << 62) % 2**8 + int(halved(x))
+        if kind == 1:
+            return x * x % 1000
+        return 1 << x if kind == 2 else 3**x if kind == 3 else -x - x
+
+    kernel = Kernel(entry, check_world=True, cache=False)
+    for fitting in ((0, 12345), (1, 2**31), (2, 62), (3, 39), (4, 2**62)):
+        assert kernel(*fitting) == entry(*fitting)
+    for kind, x in ((1, 2**32), (2, 63), (2, 64), (3, 40), (4, 2**62 + 1)):
+        line = entry.__code__.co_firstlineno + (5 if kind == 1 else 6)
+        with pytest.raises(GplangError, match=rf"test_compiler.py:{line}:\d+: .* overflows"):
+            kernel(kind, x)
+
+
+@pytest.mark.parametrize(
+    ("function", "cause"),
+    [(lambda x: (x, x), "a tuple of 2"), (lambda x: None, "None"), (lambda x: "far", "text")],
+)
+def test_a_compiled_function_that_gives_no_number_is_refused_at_its_line(function, cause):
+    checked = returns.Checked(function, "it", returns.NUMBER)
+    with pytest.raises(GplangError, match=rf"test_compiler.py:\d+:\d+: .* but gives {cause}"):
+        Kernel(lambda x: 1 if checked(x) else 0, cache=False)(1)
+
+
+def test_numba_switched_off_is_refused(monkeypatch):
+    monkeypatch.setattr(numba.config, "DISABLE_JIT", 1)
+    with pytest.raises(GplangError, match="NUMBA_DISABLE_JIT is set"):
+        Kernel(lambda x: x, cache=False)(1)
 
 
 def test_the_cache_survives_two_first_starts_at_once_and_damage():

@@ -67,6 +67,59 @@ def test_a_new_family_of_names_needs_no_new_code():
     assert result_of("(say b)", other).error == result_of("(say X)", few).error
 
 
+CELL = """
+@world.command()
+def add(agent) -> None:
+    agent.totals[0] += {}
+"""
+
+
+def test_a_declaration_that_is_run_again_replaces_the_old_one():
+    world, errors = counter_world(compiled=False), []
+    for name, text in (("<cell 1>", 1), ("<cell 2>", 2), ("<cell 2>", "3\n")):
+        exec(compile(CELL.format(text), name, "exec"), {"world": world})
+        errors.append(result_of("add", switch_for(world)).error)
+    assert errors == [3, 6, 9]
+
+
+def test_two_functions_in_one_file_cannot_claim_one_name():
+    world = counter_world()
+    exec(compile(CELL.format(1) + CELL.format(2), "<file>", "exec"), {"world": world})
+    with pytest.raises(GplangError, match=r"<file>:6: .* cannot declare add: the name is taken"):
+        switch_for(world)
+
+
+def two_values(agent, left: float, right: float) -> None: ...
+
+
+def no_vector(agent, out: float) -> None: ...
+
+
+@pytest.mark.parametrize(
+    ("role", "function", "cause"),
+    [
+        ("after_pass", two_values, "takes 2 values, but a program gives one"),
+        ("curve", no_vector, "a curve fills its last parameter"),
+        ("behaviour", lambda agent: (1, 2), "annotate each number"),
+        ("error", lambda: 0, r"must take \(agent\)"),
+        ("error", lambda agent: (1, 2), "the error must give a number, but gives a tuple of 2"),
+        ("error", lambda agent: agent.totals, "but gives an array"),
+        ("solved", lambda agent: None, "true or false, but gives None"),
+        ("measure", lambda agent: "far", "but gives text"),
+        ("situation", lambda agent: (1, agent.totals), "a tuple that holds an array"),
+    ],
+)
+def test_a_function_that_does_not_fit_its_role_is_refused_at_its_line(role, function, cause):
+    def use():
+        world = counter_world(compiled=False)
+        getattr(world, role)(function)
+        result_of("[]", switch_for(world))
+
+    with pytest.raises(SourceError, match=cause) as refusal:
+        use()
+    assert refusal.value.line == function.__code__.co_firstlineno
+
+
 def test_mistakes_in_a_declaration_are_named():
     world = counter_world()
 

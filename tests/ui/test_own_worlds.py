@@ -118,7 +118,8 @@ def test_a_mistake_in_a_world_points_at_its_line(anew, old, new, message):
     ("old", "new", "message"),
     [
         ("default_rng(seed)", "default_rng()", "one seed gives two values of food"),
-        (EAST, "    agent.x = np.random.randint(10)\n", "a second run ends with another"),
+        (EAST, "    agent.x = np.random.randint(10)\n", "w.py:22:5: np.random.randint is chance"),
+        (EAST, "    agent.x = np.random.default_rng().integers(10)\n", "a second run ends with"),
         (EAST, "    east.n = agent.x = (getattr(east, 'n', 0) + 1) % 7\n", "State must live in"),
         ("agent.food.sum())", "-agent.food.sum())", "it must be 0 or more"),
         (

@@ -1,6 +1,7 @@
 import sys
 
 import gymnasium
+import numpy as np
 import pytest
 
 import gplang
@@ -61,6 +62,43 @@ def test_cartpole_is_solved_and_its_champion_reads_back():
     run = gplang.evolve(POLE, seed=1, episodes=4, unseen=4, population=40)
     assert run.test.measures["reward"].mean() > 400
     assert gplang.run(str(run.champion)).error == run.result.error
+
+
+def test_an_episode_that_is_cut_short_is_not_solved_by_that():
+    idle = result_of("0", switch_for("gym:MountainCar-v0", episodes=1, steps=100)).cases[0]
+    assert (idle.measures["reward"], idle.solved) == (-100, False)
+    balanced = result_of("(+ angle spin)", switch_for(POLE, episodes=3))
+    assert balanced.solved
+    assert all(case.solved == (case.measures["reward"] >= 475) for case in balanced.cases)
+
+
+def test_an_environment_without_a_threshold_says_so():
+    assert "no reward threshold" in load_world("gym:Pendulum-v1").about
+
+
+class Mirror(gymnasium.Env):
+    """The first two numbers of the action should be the observation, swapped."""
+
+    observation_space = gymnasium.spaces.Box(-5, 5, (2,), np.float64)
+
+    def __init__(self, width):
+        self.action_space = gymnasium.spaces.Box(-5, 5, (width,), np.float64)
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        self.seen = self.np_random.uniform(-5, 5, 2)
+        return self.seen, {}
+
+    def step(self, action):
+        return self.seen, -abs(action[:2] - self.seen[::-1]).sum(), True, False, {}
+
+
+@pytest.mark.parametrize(("width", "generations", "miss"), [(2, 8, 0.01), (30, 0, 10)])
+def test_an_action_of_several_numbers_evolves_with_the_defaults(width, generations, miss):
+    gymnasium.register(f"Mirror{width}-v0", Mirror, kwargs={"width": width})
+    run = gplang.evolve(f"gym:Mirror{width}-v0", seed=1, generations=generations, threads=1)
+    assert -run.test.measures["reward"].mean() < miss
+    assert run.champion.policy()([1, 2]).shape == (width,)
 
 
 def test_an_unknown_environment_and_a_missing_extra_are_explained(monkeypatch):

@@ -13,9 +13,10 @@ import numba
 import numpy as np
 from numba.core import event
 
-from gplang.machine.faults import uncompilable
+from gplang.language.errors import GplangError
+from gplang.machine.faults import compiled_functions, uncompilable
 from gplang.machine.linking import Bindings, Linker
-from gplang.machine.native import agents, arrays, caching, lanes, pipelines, processor
+from gplang.machine.native import agents, arrays, caching, lanes, pipelines, processor, wrappers
 from gplang.machine.packing import Layout
 
 log = logging.getLogger(__name__)
@@ -45,6 +46,11 @@ def build(
     between_steps: Callable[[], None],
 ) -> Any:
     """Numba's dispatcher, ready for arguments like these."""
+    if numba.config.DISABLE_JIT:
+        raise GplangError(
+            "NUMBA_DISABLE_JIT is set, but gplang's engine runs only compiled; unset it. "
+            "To debug a world of your own in Python, give the World compiled=False."
+        )
     bindings = {
         **agents.twins(layout),
         **arrays.TWINS,
@@ -62,6 +68,7 @@ def build(
         safety = _CHECKED if check_world and not ours else _TRUSTED
         if function.__code__ is entry.__code__:
             return numba.njit(function, **_ENTRY, **safety)
+        function.__qualname__ += f"_{len(helpers)}"  # all lambdas have one name
         helpers[function.__qualname__] = function.__code__
         return numba.njit(function, **_HELPER, **safety)
 
@@ -70,16 +77,24 @@ def build(
         """Once if Numba has to compile, and not when the cache has the code."""
         log.info("Compiling to machine code. This takes some seconds, once.")
 
-    dispatcher = Linker(bindings, finish).link(entry)
+    def before_each_pass() -> None:
+        between_steps()
+        wrappers.check_results(linker.wrappers)
+
+    linker = Linker(bindings, finish)
+    dispatcher = linker.link(entry)
+    compiled_functions.update(helpers)
     if cache:
         caching.cache(dispatcher)
     with (
         event.install_listener("numba:compile", _AtEachStart(notice)),
-        event.install_listener("numba:run_pass", _AtEachStart(between_steps)),
+        event.install_listener("numba:run_pass", _AtEachStart(before_each_pass)),
     ):
         try:
+            wrappers.carry_over(linker.wrappers)
             dispatcher.compile(tuple(map(numba.typeof, arguments)))
         except Exception as error:  # Numba's failures have no common class
+            wrappers.check_results(linker.wrappers)
             raise uncompilable(error, helpers) or error from None
     return dispatcher
 
@@ -89,7 +104,8 @@ def _digest(entry: Callable[..., Any], bindings: Bindings, *choices: object) -> 
     survey = Linker(bindings, lambda function: function)
     survey.link(entry)
     tools = [file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py"))]
-    key = survey.digest, choices, tools, numba.config.BOUNDSCHECK, sys.version
+    decorators = [(wrappers.signatures(w), wrappers.options(w)) for w, _ in survey.wrappers]
+    key = survey.digest, decorators, choices, tools, numba.config.BOUNDSCHECK, sys.version
     return hashlib.sha256(repr(key).encode()).hexdigest()[:16]
 
 

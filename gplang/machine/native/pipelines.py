@@ -1,4 +1,4 @@
-"""Numba's compiler, with one step more and, for a function that is always inlined, two fewer."""
+"""Numba's compiler, with our own steps and, for a function that is always inlined, two fewer."""
 
 from types import SimpleNamespace
 from typing import Any
@@ -7,8 +7,10 @@ from numba.core import ir, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.typed_passes import NopythonRewrites
+from numba.core.typed_passes import NativeLowering, NopythonRewrites
 from numba.core.types.containers import BaseTuple
+
+from gplang.machine.native.overflow import CheckedLowering
 
 
 class Entry(CompilerBase):  # type: ignore[misc]
@@ -17,6 +19,11 @@ class Entry(CompilerBase):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
         pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
         pipeline.add_pass_after(_UnsignedIndices, NopythonRewrites)
+        if self.state.flags.boundscheck:
+            pipeline.passes = [
+                (CheckedLowering if step is NativeLowering else step, description)
+                for step, description in pipeline.passes
+            ]
         pipeline.finalize()
         return [pipeline]
 

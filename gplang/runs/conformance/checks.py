@@ -1,0 +1,95 @@
+"""The whole check of a world. It counts its work in instructions, so it is the same each time."""
+
+from collections.abc import Sequence
+from itertools import cycle
+
+import numpy as np
+
+from gplang.language.tree import Program
+from gplang.machine.cases import Cases
+from gplang.machine.chance import unseeded_chance
+from gplang.machine.episode import Episode
+from gplang.machine.faults import at_line, blaming, in_function
+from gplang.machine.machine import Machine
+from gplang.machine.switch import Switch
+from gplang.runs.conformance.plays import Play
+from gplang.runs.conformance.programs import Sampler
+from gplang.runs.conformance.reporters import check_laws
+from gplang.runs.conformance.states import changed_field
+
+QUICK, THOROUGH = 8, 100
+"""How many random programs are tried: before each run, and when the user asks."""
+
+_COMPILED, _FIRST_WINDOW, _UNCOMPILED = 400_000, 100, 600
+"""The instructions that a random program gets: compiled; in Python beside that, from the start of
+its case; and in a world that is not compiled."""
+_STEADY = 10
+"""A program that repeats one command, or that the user gave, gets so many times more."""
+_STATES_FOR_LAWS = 8
+
+CHECKS = (
+    "One seed gives one case, and there is no other chance.",
+    "A case goes the same way whatever ran before it.",
+    "No error is below 0, asking a pure reporter changes nothing, and its laws hold.",
+    "No whole number overflows.",
+    "Compiled, and with cycles skipped, it gives the same results.",
+)
+
+
+def check_world(
+    machine: Machine, cases: Cases, programs: int, given: Sequence[Program] = ()
+) -> None:
+    """Play those given, each command by itself, and so many random programs.
+
+    Raises at the first broken promise.
+    """
+    switch = machine.switch
+    with blaming(), np.errstate(all="ignore"):
+        _check_chance(switch)
+        _check_generator(switch)
+        sampler = Sampler(switch)
+        exact = None
+        if "situation" in switch.world.hooks or switch.world.lockstep:
+            exact = Machine(switch, skip_cycles=False, in_blocks=False)
+        shares = [(program, _STEADY) for program in (*given, *sampler.steady())]
+        shares += [(sampler.mixed(), 1) for _ in range(programs)]
+        plays = [
+            (Play(machine, program, case, sampler.random.getrandbits(60)), share)
+            for (program, share), case in zip(shares, cycle(cases.all), strict=False)
+        ]
+        if switch.world.compiled:
+            ends = [play.compiled(n * _FIRST_WINDOW, n * _COMPILED) for play, n in plays]
+        else:
+            ends = _played_twice(plays, _UNCOMPILED * (1 + programs // 40))
+        for (play, _), end in zip(plays, ends, strict=True):
+            play.check_end(end, exact)
+        states = [
+            end.agent for end in ends[:: 1 + len(ends) // _STATES_FOR_LAWS] if not end.agent.done
+        ]
+        check_laws(switch, sampler, [cases.all[0].agent, *states])
+
+
+def _played_twice(plays: Sequence[tuple[Play, int]], instructions: int) -> list[Episode]:
+    """The second time in the other order, so that each follows other programs."""
+    ends = [play.in_python(play.start, share * instructions) for play, share in plays]
+    for (play, share), end in zip(plays[::-1], ends[::-1], strict=True):
+        play.check_repeat(end, share * instructions)
+    return ends
+
+
+def _check_chance(switch: Switch) -> None:
+    for function in switch.functions:
+        if use := unseeded_chance(function):
+            cause = f"{use.name} is chance that does not come from the seed"
+            hint = "keep a number from the seed in the agent, and step that"
+            raise at_line(use.file, use.line, f"{cause}; {hint}")
+
+
+def _check_generator(switch: Switch) -> None:
+    world, generate = switch.world, switch.world.hooks.get("generator")
+    if generate is None or "adapter" in world.hooks:
+        return
+    first, _, second = (generate(*(switch.options, s)[: 1 + world.is_seeded]) for s in (1, 2, 1))
+    if what := changed_field(first, second):
+        cause = f"one seed gives two values of {what}; take chance from it"
+        raise in_function(generate, f"{cause}, as in random.Random(seed)")

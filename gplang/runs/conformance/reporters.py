@@ -1,0 +1,103 @@
+"""Checking what the search and the simplifier assume of reporters: purity, and their laws."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from gplang.evolution.ingredients import catalogue
+from gplang.evolution.laws import by_law
+from gplang.language.errors import GplangError, Source
+from gplang.language.forms import Form, Shape
+from gplang.language.primitives import Primitive
+from gplang.language.printer import one_line
+from gplang.language.reader import read
+from gplang.language.tree import Node, Program
+from gplang.language.types import BOOL, Type
+from gplang.machine.agent import Agent, fresh
+from gplang.machine.episode import Errand
+from gplang.machine.faults import in_function
+from gplang.machine.switch import Switch
+from gplang.runs.conformance.programs import Sampler
+from gplang.runs.conformance.states import are_close, changed_field
+
+_ARGUMENTS = 0.0, 1.0, -1.0, 0.5, -0.5, 2.0, 3.0, -3.0, 10.0, -10.0, 100.0, 1000.0
+_INSTANCES_OF_A_LAW, _MOST_AT_ONCE = 12, 16
+
+
+class Question(NamedTuple):
+    """A pure reporter, with its arguments."""
+
+    reporter: Primitive
+    arguments: Sequence[object]
+
+    def ask(self, agent: Agent) -> None:
+        """Programs may never give it these arguments in this state, so it is free to fail."""
+        with suppress(Exception):
+            self.reporter.function(agent, *self.arguments)
+
+
+def questions(pure: Sequence[Primitive], random: Random) -> list[Question]:
+    """One for each pure reporter, or for some of them if there are very many."""
+
+    def value(type_: Type) -> object:
+        if type_.length:
+            return np.array(random.choices(_ARGUMENTS, k=type_.length))
+        return random.random() < 0.5 if type_ == BOOL else random.choice(_ARGUMENTS)
+
+    found = []
+    for reporter in random.sample(pure, min(len(pure), _MOST_AT_ONCE)):
+        operand = [] if reporter.operand is None else [reporter.operand]
+        out = [np.zeros(reporter.result.length)] * bool(reporter.result.length)
+        found.append(Question(reporter, [*operand, *map(value, reporter.parameters), *out]))
+    return found
+
+
+def check_purity(agent: Agent, asked: Sequence[Question]) -> None:
+    twin = fresh(agent)
+    for question in asked:
+        question.ask(twin)
+        if name := changed_field(twin, agent):
+            cause = f"this reporter changes {name}; declare pure=False"
+            raise in_function(question.reporter.function, cause)
+
+
+def check_laws(switch: Switch, sampler: Sampler, agents: Sequence[Agent]) -> None:
+    for reporter in switch.vocabulary.own:
+        for law in reporter.laws:
+            for left, right in _instances(switch, sampler, reporter, law):
+                errands = [Errand(switch, Program(side)) for side in (left, right)]
+                for agent in agents:
+                    values = [errand.ask(agent, {}) for errand in errands]
+                    if left.symbol.result != right.symbol.result or not are_close(*values):
+                        cause = f"{one_line(Program(left))} is {values[0]}, not {values[1]}"
+                        raise in_function(reporter.function, f"the law {law} is false: {cause}")
+
+
+def _instances(
+    switch: Switch, sampler: Sampler, reporter: Primitive, law: str
+) -> Iterator[tuple[Node, Node]]:
+    """Both sides of a law, with constants for its variables."""
+    known = list(catalogue(switch.vocabulary, (), ()))
+
+    def instance(form: Form, type_: Type, bound: dict[str, Node]) -> Node:
+        if form.shape is Shape.NUMBER:
+            return sampler.constant(type_, float(form.text))
+        if form.text.startswith("?"):
+            return bound.setdefault(form.text, sampler.constant(type_))
+        name, *parts = form.parts or [form]
+        for _, symbol, types, *_ in known:
+            if (symbol.name, symbol.result, len(types)) == (name.text, type_, len(parts)):
+                return Node(symbol, tuple(map(instance, parts, types, [bound] * len(parts))))
+        return sampler.constant(type_)  # the law matches no such program
+
+    try:
+        for pattern in read(Source("a law", law)).forms[:1]:
+            for _ in range(_INSTANCES_OF_A_LAW):
+                left = instance(pattern, reporter.result, {})
+                if right := by_law(law, left):
+                    yield left, right
+    except GplangError as error:
+        raise in_function(reporter.function, f"{law}: {getattr(error, 'cause', error)}") from None
