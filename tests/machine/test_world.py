@@ -89,6 +89,9 @@ def test_two_functions_in_one_file_cannot_claim_one_name():
         switch_for(world)
 
 
+def rest(agent) -> None: ...
+
+
 def two_values(agent, left: float, right: float) -> None: ...
 
 
@@ -112,8 +115,9 @@ def no_vector(agent, out: float) -> None: ...
 def test_a_function_that_does_not_fit_its_role_is_refused_at_its_line(role, function, cause):
     def use():
         world = counter_world(compiled=False)
+        world.command()(rest)
         getattr(world, role)(function)
-        result_of("[]", switch_for(world))
+        result_of("rest", switch_for(world))
 
     with pytest.raises(SourceError, match=cause) as refusal:
         use()

@@ -83,7 +83,7 @@ def build(
 
     linker = Linker(bindings, finish)
     dispatcher = linker.link(entry)
-    compiled_functions.update(helpers)
+    compiled_functions.update(helpers | {dispatcher.py_func.__qualname__: entry.__code__})
     if cache:
         caching.cache(dispatcher)
     with (
