@@ -9,7 +9,7 @@ import pytest
 import gplang
 from gplang.language.errors import GplangError
 from gplang.machine.machine import Machine
-from gplang.runs.conformance import QUICK, check_world
+from gplang.runs.conformance import check_own_world
 from tests.helpers import cases_of, switch_for
 
 SOUND, OVERFLOW, SITUATION, IMPURE, NARROW, RAISING = range(6)
@@ -59,7 +59,7 @@ CLOCK = clock_world()
 
 def check(world, **options):
     switch = switch_for(world, **options)
-    check_world(Machine(switch), cases_of(switch), QUICK)
+    check_own_world(Machine(switch), cases_of(switch))
 
 
 def test_a_sound_world_of_a_million_steps_passes_and_its_error_may_be_a_bool():
@@ -84,7 +84,7 @@ def test_the_quick_check_finds_a_fault_that_shows_only_late(fault, cause):
 
 def test_a_situation_is_not_held_against_a_machine_that_skips_no_cycles():
     switch = switch_for(CLOCK, fault=SITUATION)
-    check_world(Machine(switch, skip_cycles=False), cases_of(switch), QUICK)
+    check_own_world(Machine(switch, skip_cycles=False), cases_of(switch))
 
 
 def test_a_constant_that_changes_after_a_world_has_run_gives_it_new_code():

@@ -1,5 +1,5 @@
 """Checking that a world keeps the promises on which every score rests."""
 
-from gplang.runs.conformance.checks import CHECKS, QUICK, THOROUGH, check_world
+from gplang.runs.conformance.checks import CHECKS, QUICK, THOROUGH, check_own_world, check_world
 
-__all__ = ["CHECKS", "QUICK", "THOROUGH", "check_world"]
+__all__ = ["CHECKS", "QUICK", "THOROUGH", "check_own_world", "check_world"]

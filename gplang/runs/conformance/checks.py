@@ -69,6 +69,12 @@ def check_world(
         check_laws(switch, sampler, [cases.all[0].agent, *states])
 
 
+def check_own_world(machine: Machine, cases: Cases, *given: Program) -> None:
+    """The quick check, before a user's world is trusted with a result."""
+    if not machine.switch.world.is_built_in:
+        check_world(machine, cases, QUICK, given)
+
+
 def _played_twice(plays: Sequence[tuple[Play, int]], instructions: int) -> list[Episode]:
     """The second time in the other order, so that each follows other programs."""
     ends = [play.in_python(play.start, share * instructions) for play, share in plays]
