@@ -20,7 +20,9 @@ _world_files: set[Path] = set()
 compiled_functions: dict[str, CodeType] = {}
 """By the name that each has in machine code."""
 _PACKAGE = str(Path(__file__).parents[1])
-_PLACE = re.compile(r'File "(.+?)", line (\d+)|^During: .* at (.+?) \((\d+)\)', re.MULTILINE)
+_PLACE = re.compile(
+    r'File "(.+?)", line (\d+)|(?:^During: .* at|Raised from) (.+?) \((\d+)\)', re.MULTILINE
+)
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _PLAINER = {
     r"NRT required": "compiled code cannot make a list, string or array; keep one in the agent",
@@ -105,7 +107,7 @@ def _gist(message: str) -> str:
     found = (
         m.expand(plain) for pattern, plain in _PLAINER.items() if (m := re.search(pattern, text))
     )
-    return next(found, next(lines, "Numba cannot compile this")[:200])
+    return next(found, next(lines, "Numba cannot compile this").partition(". Raised from")[0][:200])
 
 
 def in_function(function: Callable[..., object], cause: str) -> GplangError:
