@@ -52,6 +52,8 @@ class Play:
 
     def compiled(self, first_window: int, instructions: int) -> Episode:
         """Run compiled, and against Python for a short window at ever longer intervals."""
+        # What cannot be compiled is told first, as the compiler names the cause more exactly.
+        fast_forward(self._machine, self.start, 0)
         episode, window, stride = self.start, first_window, _WINDOW
         while not episode.ended and instructions > 0:
             self._check_purity(episode)
