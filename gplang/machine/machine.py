@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from gplang.language.errors import GplangError
+from gplang.language.errors import MISTAKES, GplangError
 from gplang.machine import blocks, scoring
 from gplang.machine.cases import Cases
 from gplang.machine.codec import Rules
@@ -141,8 +141,8 @@ class Machine:
         def shift(thread: int, fuel: int = _FUEL) -> bool:
             try:
                 ending = kernel(job, desks[thread], fuel, *extras[thread])
-            except (IndexError, ArithmeticError, ValueError, AssertionError) as error:
-                if self._compiled:
+            except Exception as error:  # a world may raise anything
+                if self._compiled and not isinstance(error, MISTAKES):
                     self._locate(error, job, int(desks[thread].cursor[0].program), cases)
                 raise
             if ending == Ending.CRAMPED:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from gplang.evolution.ingredients import implied
 from gplang.evolution.snapshot import Damaged, Snapshot, checked
 from gplang.language.errors import GplangError
 from gplang.runs.checkpoint import Checkpoint, Entry
@@ -34,7 +35,8 @@ def restore(run: Run, saved: Checkpoint, files: Mapping[str, str]) -> None:
         )
     changed = f"{folder}: the {about.world} world has changed since this run was saved"
     numbers = {Entry.of(symbol): number for symbol, number in search.codec.numbers.items()}
-    for entry in (*about.symbols, *numbers):
+    unlisted = implied(run.switch.vocabulary, run.settings)
+    for entry in (*about.symbols, *(each for each in numbers if each.name not in unlisted)):
         if (entry in numbers) != (entry in about.symbols):
             fate = "is new" if entry in numbers else "is gone, or has other types"
             raise GplangError(f"{changed}: {entry.name} {fate}")

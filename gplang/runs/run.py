@@ -19,7 +19,7 @@ from gplang.machine.cases import Cases
 from gplang.machine.machine import Machine
 from gplang.machine.randomness import derive
 from gplang.machine.threads import Crew
-from gplang.runs.conformance import QUICK, check_world
+from gplang.runs.conformance import check_own_world
 from gplang.runs.environments import Environment
 from gplang.runs.materials import TRAINING_CASES_CHECKED
 from gplang.runs.programs import header_for, read_document
@@ -98,8 +98,7 @@ class Run:
 
     def check_world(self) -> None:
         """A world that is not built in is checked before anything is evolved for it."""
-        if not self.switch.world.is_built_in:
-            check_world(self.machine, self.cases, QUICK)
+        check_own_world(self.machine, self.cases)
 
     def warm_up(self) -> None:
         """Compile here, once, what other processes on this machine will load."""

@@ -1,6 +1,8 @@
 """Scoring and simplifying one program, outside a search."""
 
 from collections.abc import Sequence
+from typing import Any
+from weakref import WeakSet
 
 from gplang.evolution.simplifying import Simplified, simplify
 from gplang.language.tree import Program
@@ -8,13 +10,15 @@ from gplang.machine.cases import Cases, generate_cases
 from gplang.machine.machine import Machine
 from gplang.machine.switch import Switch
 from gplang.machine.threads import Crew
-from gplang.runs.conformance import QUICK, check_world
+from gplang.machine.world import World
+from gplang.runs.conformance import check_own_world
 from gplang.runs.given import Layer, validated
 from gplang.runs.provenance import Origin
 from gplang.runs.results import Result, assess
 from gplang.runs.settings import Settings
 
 _SHORT_CUTS = "short_cuts"
+_checked: WeakSet[World[Any]] = WeakSet()
 
 
 def options_and_settings(given: Layer) -> tuple[Layer, Layer]:
@@ -34,7 +38,11 @@ def machine_for(switch: Switch, settings: Layer, crew: Crew) -> Machine:
 
 
 def assess_apart(machine: Machine, program: Program, cases: Cases, origin: Origin | None) -> Result:
-    """As `assess`, telling the cases that trained a champion from the others."""
+    """As `assess`, telling the cases that trained a champion from the others. A user's world is
+    checked first, once."""
+    if machine.switch.world not in _checked:
+        check_own_world(machine, cases, program)
+        _checked.add(machine.switch.world)
     result = assess(machine, program, cases)
     return result._replace(unseen=origin.unseen(cases, machine.switch)) if origin else result
 
@@ -43,5 +51,5 @@ def simplified(machine: Machine, program: Program, sets: Sequence[Cases]) -> Sim
     """Rewriting trusts what a world declares of its reporters, so a user's is checked first."""
     world, options = machine.switch.world, machine.switch.options
     if not world.is_built_in and (sets or "generator" in world.hooks):
-        check_world(machine, sets[0] if sets else generate_cases(world, options), QUICK)
+        check_own_world(machine, sets[0] if sets else generate_cases(world, options), program)
     return simplify(machine, program, sets)

@@ -72,7 +72,8 @@ def _begin(
     if place.resume:
         folder = held.enter_context(RunFolder.resume(place.resume, layers, threads))
     run = folder.run if folder else Run(set_up(*layers), threads)
-    run.check_world()
+    if not folder:
+        run.check_world()
     workers = None
     if place.cluster is not None:
         if run.settings.islands == 1:

@@ -1,7 +1,6 @@
 """gplang worlds"""
 
 import re
-import shlex
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from gplang.runs.conformance import CHECKS, THOROUGH, check_world
 from gplang.runs.given import from_assignments
 from gplang.runs.programs import switch_on
 from gplang.ui.reference import option_rows, own_rows
-from gplang.ui.terminal import out, plain_table, printable, say
+from gplang.ui.terminal import command_line, out, plain_table, printable, say
 from gplang.worlds import NAMES, admit, load_world, names
 
 _GYM_ROW = "gym:ID", "A Gymnasium environment, such as gym:CartPole-v1."
@@ -51,7 +50,7 @@ def _new(name: str) -> None:
         raise GplangError(f"{path} exists, and is left as it is")
     text = read_source(SHIPPED / "examples" / "forager.py").text
     write_text(path, text.replace('"forager"', f'"{path.stem}"'))
-    say(f"Wrote {path}. Try: {shlex.join(['gplang', 'evolve', '--world', str(path)])}")
+    say(f"Wrote {path}. Try: {command_line('evolve', '--world', path)}")
 
 
 def _describe(switch: Switch) -> None:
