@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gplang.evolution.population import Population
-from gplang.evolution.selection import Pairing, by_tournament, by_weight, pairing_of
+from gplang.evolution.selection import Pairing, by_weight, pairing_of, tournament_of
 from gplang.evolution.settings import SearchSettings
 from gplang.evolution.snapshot import Memory, Shelf
 from gplang.language.errors import GplangError
@@ -110,7 +110,7 @@ class Novelty(Generational):
     def _pairing(self, population: Population) -> Pairing:
         ranks = self._settings.parsimony * population.genomes.sizes - self._novelty
         ranks[~np.isfinite(population.errors)] = np.inf
-        return Pairing.of(by_tournament(ranks, self._settings.tournament))
+        return Pairing.of(tournament_of(ranks, population.genomes.sizes, self._settings))
 
 
 class MapElites(Method):

@@ -30,7 +30,7 @@ from gplang.machine.genome import (
     together,
 )
 from gplang.machine.machine import Machine
-from gplang.machine.scoring import STEPS
+from gplang.machine.scoring import STEPS, Scores
 
 BUDGET = 400_000_000
 """Nodes copied and steps simulated. It bounds the time, and unlike a clock gives one result."""
@@ -40,7 +40,7 @@ _RUNS = (*range(1, 17), *(3 * 2**power // 2 for power in range(4, 20)))
 """How many commands in a row are tried for cutting."""
 _LONGEST_REPLACED_RUN, _MOST_HOISTED, _MOST_LEAVES = 12, 48, 24
 _NODES_AT_ONCE = 2**23
-_SCREENING_CASES, _SCREENING_SLACK = 6, 1.5
+_SCREENING_CASES = 6
 """Most cuts are ruinous, and a few cases are enough to show it."""
 
 
@@ -117,21 +117,25 @@ class Pruner:
                 yield _Cut(node, end, empty_block, empty_block + 1)
 
     def _bars(self, genome: Genome) -> list[_Bar]:
-        sets, bars = list(self._sets), []
-        if len(sets[0]) > 2 * _SCREENING_CASES:
-            sets.insert(0, Cases(sets[0].all[:_SCREENING_CASES]))
-        for cases in sets:
-            errors, solved = self._score(together([genome]), cases)
-            slack = 1 if cases in self._sets else _SCREENING_SLACK
-            bars.append(_Bar(cases, errors[0] * slack, solved[0]))
-        return bars
+        scores = [self._score(together([genome]), cases) for cases in self._sets]
+        bars = [
+            _Bar(cases, each.mean_errors()[0], each.solved.sum())
+            for cases, each in zip(self._sets, scores, strict=True)
+        ]
+        if len(self._sets[0]) <= 2 * _SCREENING_CASES or bars[0].error == np.inf:
+            return bars
+        # A good cut may be worse on a few cases, by about as much as cases differ.
+        errors, solved, few = scores[0].errors[0], scores[0].solved[0], slice(_SCREENING_CASES)
+        error = errors[few].mean() + abs(errors - bars[0].error).mean()
+        return [_Bar(Cases(self._sets[0].all[few]), error, solved[few].sum()), *bars]
 
     def _first_to_pass(self, candidates: Genomes, bars: Sequence[_Bar]) -> Genome | None:
         """All meet the first bar together; the rest, one by one, since the first to pass wins."""
 
         def passing(genomes: Genomes, bar: _Bar) -> NDArray[np.bool_]:
-            errors, solved = self._score(genomes, bar.cases)
-            return (errors <= bar.error) & (solved >= bar.solved)
+            scores = self._score(genomes, bar.cases)
+            passes: NDArray[np.bool_] = scores.solved.sum(axis=1) >= bar.solved
+            return passes & (scores.mean_errors() <= bar.error)
 
         for index in np.flatnonzero(passing(candidates, bars[0])):
             one = take(candidates, np.array([index]))
@@ -139,11 +143,11 @@ class Pruner:
                 return genome_at(one, 0)
         return None
 
-    def _score(self, genomes: Genomes, cases: Cases) -> tuple[NDArray[np.float64], Ints]:
+    def _score(self, genomes: Genomes, cases: Cases) -> Scores:
         scores = self._machine.score(genomes, self._codec.rules, cases, details=True)
         price = 1 if self._machine.switch.world.compiled else _PRICE_UNCOMPILED
         self.work += int(genomes.sizes.sum() + price * scores.details[:, :, STEPS].sum())
-        return scores.mean_errors(), scores.solved.sum(axis=1)
+        return scores
 
 
 def _made(genome: Genome, stock: Genome, cuts: list[_Cut]) -> Genomes:

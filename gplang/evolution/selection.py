@@ -62,6 +62,13 @@ def by_tournament(ranks: Floats, size: int) -> Selection:
     return Selection(Scheme.TOURNAMENT.value, size, ranks, _NO_TOTALS, _NO_ERRORS, _NO_TOTALS)
 
 
+def tournament_of(ranks: Floats, sizes: Ints, settings: SearchSettings) -> Selection:
+    """Breaking ties by size is lexicographic parsimony, which suits errors in any unit."""
+    if settings.size_breaks_ties:
+        ranks = np.unique(ranks, return_inverse=True)[1] * (sizes.max() + 1.0) + sizes
+    return by_tournament(ranks, settings.tournament)
+
+
 def by_weight(weights: Floats) -> Selection:
     """In proportion to the weights, or evenly if all are 0."""
     totals = np.cumsum(weights if weights.any() else np.ones(len(weights)))
@@ -86,7 +93,7 @@ def selection_of(population: Population, settings: SearchSettings, ages: int = 0
         totals, size = np.arange(1.0, ages + 1).cumsum(), settings.tournament
         return Selection(Scheme.AGE.value, size, population.ranks, totals, curves, _NO_TOTALS)
     if settings.selection in ("tournament", "curiosity"):
-        return by_tournament(population.ranks, settings.tournament)
+        return tournament_of(population.ranks, population.genomes.sizes, settings)
     if settings.selection == "roulette":
         return by_weight(1 / (1 + np.maximum(population.ranks, 0)))
     sizes = [population.genomes.sizes] * settings.size_case
@@ -136,9 +143,7 @@ def _lexicase(rng: Stream, selection: Selection, ballot: Ballot) -> int:
     """Take the cases in a random order; at each, keep those within ε of the best still in."""
     candidates, order = ballot
     cases, programs = selection.errors.shape
-    count, first = min(programs, LEXICASE_POOL), below(rng, programs)
-    for place in range(count):
-        candidates[place] = first + place - (programs if first + place >= programs else 0)
+    count = _draw_pool(rng, programs, candidates)
     for turn in range(cases):
         order[turn] = turn
     for turn in range(cases):
@@ -154,3 +159,29 @@ def _lexicase(rng: Stream, selection: Selection, ballot: Ballot) -> int:
         if count == 1:
             break
     return int(candidates[below(rng, count)])
+
+
+def _draw_pool(rng: Stream, programs: int, pool: Ints) -> int:
+    """Put all the programs in the pool, or if they are too many, different ones at random.
+
+    Gives how many. They are the start of a random permutation that is computed, not stored, so
+    the work does not grow with the population.
+    """
+    if programs <= LEXICASE_POOL:
+        first = below(rng, programs)
+        for place in range(programs):
+            pool[place] = first + place - (programs if first + place >= programs else 0)
+        return programs
+    bits = 1
+    while 1 << bits < programs:
+        bits += 1
+    span, half = 1 << bits, bits // 2
+    odd, other_odd = below(rng, span) | 1, below(rng, span) | 1
+    index, shift, count = below(rng, span), below(rng, span), 0
+    while count < LEXICASE_POOL:
+        # Each of these steps maps the numbers below the span one to one onto themselves.
+        index = (index + odd) & (span - 1)
+        program = ((index ^ (index >> half)) * other_odd + shift) & (span - 1)
+        pool[count] = program ^ (program >> half)
+        count += pool[count] < programs
+    return count

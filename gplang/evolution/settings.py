@@ -107,6 +107,9 @@ class SearchSettings(Model):
     )
     parsimony: Rate = Field(0, description="Added to the error for each node, when ranking.")
     relative_parsimony: Rate = Field(0, description="The same, as a share of the error.")
+    size_breaks_ties: bool = Field(
+        False, description="Whether the smaller of two equals wins a tournament."
+    )
 
     operators: Operators = Field(
         Operators(

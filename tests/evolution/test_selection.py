@@ -39,6 +39,14 @@ def test_a_tournament_of_two_favours_by_rank():
     assert shares([5, 1, 9], tournament=2) == np.array([3, 5, 1]) / 9
 
 
+@pytest.mark.parametrize("unit", [1e-300, 1, 1e300])
+def test_size_can_break_ties_and_nothing_more(unit):
+    errors, sizes = np.array([1, 1, np.nextafter(1, 2)]) * unit, [90, 89, 1]
+    broken = shares(errors, sizes, tournament=2, size_breaks_ties=True)
+    assert broken == np.array([3, 5, 1]) / 9
+    assert shares(errors, sizes, tournament=2) == np.array([4, 4, 1]) / 9
+
+
 def test_lexicase_picks_specialists_over_an_all_rounder():
     errors = [[0, 9], [9, 0], [4, 4], *[[9, 9]] * 4]
     assert shares(errors, selection="lexicase") == np.array([0.5, 0.5, 0, 0, 0, 0, 0])
@@ -62,3 +70,15 @@ def test_lexicase_never_picks_a_program_with_any_error_that_is_not_finite():
 @pytest.mark.parametrize("selection", ["tournament", "roulette", "lexicase"])
 def test_selection_goes_on_when_no_error_is_finite(selection):
     assert shares([INF, INF], selection=selection) == np.array([0.5, 0.5])
+
+
+@pytest.mark.parametrize("programs", [LEXICASE_POOL + 1, 2 * LEXICASE_POOL, 5000])
+@pytest.mark.parametrize("gap", [1, 2, 64, 1024, 2048])
+def test_lexicase_chooses_among_a_random_pool_wherever_programs_stand(programs, gap):
+    """The best wins whenever it is in the pool, and the second only when the best is not."""
+    errors = np.full(programs, 2.0)
+    errors[[0, gap]] = 0, 1
+    found = shares(errors, selection="lexicase", size_case=False).expected[[0, gap]]
+    first = LEXICASE_POOL / programs
+    second = (1 - first) * LEXICASE_POOL / (programs - 1)
+    assert found == pytest.approx([first, second], abs=0.01)
