@@ -23,6 +23,7 @@ from gplang.runs.programs import open_document, read_document
 from gplang.runs.resuming import restore
 from gplang.worlds import load_world
 from tests.helpers import quietly, run_for
+from tests.worlds.drawn import BLOCK_STYLES, LINE_STYLES, in_blocks, in_lines, perfect
 
 _WORDS = '( ) [ ] #( | " ; : , . - + # o S G --- 0 1 -1 e9 é − ² ٣ define var set world'
 _WORDS += " height nan 1e999"
@@ -77,9 +78,35 @@ def mazes():
     return from_files(sorted(files), cases_reader("maze"))
 
 
+def drawings():
+    samples = [draw(perfect(5, 4, 1)).encode() for draw in (BLOCK_STYLES | LINE_STYLES).values()]
+    return lambda rng: damaged(rng, rng.choice(samples), samples), cases_reader("maze")
+
+
+def pictures():
+    """Damage to a file seldom gets past its decoder, so half of it is done to the pixels."""
+    images = [in_blocks(perfect(5, 4, 1), scale) for scale in (1, 3)]
+    images += [in_lines(perfect(5, 4, 1), 12, 2, margin=5)]
+
+    def make(rng):
+        image, file = rng.choice(images).copy(), io.BytesIO()
+        is_scribbled = rng.random() < 0.5
+        for _ in range(rng.randint(1, 4) * is_scribbled):
+            x, y = rng.randrange(image.width), rng.randrange(image.height)
+            box = x, y, x + rng.choice([1, 2, 5, 99]), y + rng.choice([1, 2, 5, 99])
+            image.paste(rng.choice(["black", "white", "grey", "red", "green"]), box)
+        if is_scribbled and rng.random() < 0.3:
+            image = image.resize((rng.randint(1, 90), rng.randint(1, 90)))
+        image.save(file, rng.choice(["PNG", "GIF", "BMP", "JPEG", "PPM"]))
+        return file.getvalue() if is_scribbled else damaged(rng, file.getvalue(), [file.getvalue()])
+
+    return make, cases_reader("maze")
+
+
 def trails():
+    Path("digits.txt").write_text("4 3\n0 1 1 0\n0 0 1 0\n0 0 1 1\n")
     Path("ecj.trl").write_text("6 4\n ###\n...#\n\n  ##\n")
-    files = [Path("ecj.trl"), SHIPPED / "mazes" / "trails" / "santa-fe.txt"]
+    files = [Path("ecj.trl"), Path("digits.txt"), SHIPPED / "mazes" / "trails" / "santa-fe.txt"]
     return from_files(files, cases_reader("ant"))
 
 
@@ -124,7 +151,10 @@ def checkpoints():
     return make, read
 
 
-READERS = {each.__name__: each for each in (programs, mazes, trails, tables, checkpoints)}
+READERS = {
+    each.__name__: each
+    for each in (programs, mazes, drawings, pictures, trails, tables, checkpoints)
+}
 
 
 def faults(name, keep_going):

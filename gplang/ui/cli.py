@@ -246,6 +246,9 @@ def report(
 
 maze = typer.Typer(help="Make, show, convert and edit mazes.", no_args_is_help=True)
 app.add_typer(maze, name="maze")
+MazeSet = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="wall, start or goal. Repeatable.")
+]
 
 
 @maze.command()
@@ -268,12 +271,13 @@ def show(
     file: Path,
     solution: Annotated[bool, Option("--solution", help="Draw the shortest path.")] = False,
     picture: Annotated[Path | None, Option(metavar="FILE.svg", help="Draw it there.")] = None,
+    assignments: MazeSet = None,
     force: Force = False,
 ) -> None:
-    """Draw a maze, and say whether it can be solved."""
+    """Draw a maze, and say how it was read and whether it can be solved."""
     from gplang.ui.commands.maze import show
 
-    show(file, picture, solution=solution, force=force)
+    show(file, picture, assignments or [], solution=solution, force=force)
 
 
 @maze.command()
@@ -285,20 +289,23 @@ def convert(
         Option(metavar="FORMAT", help="blocks, micromouse, binary, mms, movingai or netlogo."),
     ] = None,
     lossy: Annotated[bool, Option("--lossy", help="Go on even if something is lost.")] = False,
+    assignments: MazeSet = None,
     force: Force = False,
 ) -> None:
     """Write a maze in another format."""
     from gplang.ui.commands.maze import convert
 
-    convert(source, target, to, lossy=lossy, force=force)
+    convert(source, target, to, assignments or [], lossy=lossy, force=force)
 
 
 @maze.command()
-def edit(file: Path, size: Size = None, blocks: Blocks = False) -> None:
+def edit(
+    file: Path, size: Size = None, blocks: Blocks = False, assignments: MazeSet = None
+) -> None:
     """Edit a maze, or draw a new one, with keys and mouse."""
     from gplang.ui.commands.maze import edit
 
-    edit(file, size, blocks=blocks)
+    edit(file, size, assignments or [], blocks=blocks)
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 from rich.text import Text
 
+from gplang.language.errors import GplangError
 from gplang.language.files import replacing
 from gplang.machine.scene import Pose
 from gplang.ui.picture import Canvas
@@ -64,7 +65,11 @@ class Editor:
     def write(self) -> bool:
         """Save in the file's own format, unless that would lose something."""
         file = self._file._replace(maze=replace(self.draft.maze), scenarios=())
-        content, losses = converted(file, file.format)
+        try:
+            content, losses = converted(file, file.format)
+        except GplangError as error:
+            self.message = f"Not written: {printable(str(error).splitlines()[0])}."
+            return False
         if losses:
             self.message = (
                 f"Not written: the {file.format} format cannot hold {' or '.join(losses)}."

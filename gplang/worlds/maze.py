@@ -1,6 +1,6 @@
 """Rules that walk any maze."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Final
 
@@ -11,12 +11,15 @@ from gplang.language import limits
 from gplang.machine.world import World
 from gplang.worlds import walking
 from gplang.worlds.mazes.generators import Kind
-from gplang.worlds.mazes.grid import Counts, Maze, Sides, distances, sides_of_blocks
+from gplang.worlds.mazes.grid import Counts, Maze, Sides, distances, one_hot, sides_of_blocks
 from gplang.worlds.walking import MazeOptions, Walker, is_blocked, neighbour
 
 AHEAD, RIGHT, BEHIND, LEFT = range(4)
 BEHIND_A_WALL = 1_000_000
 STEPS_PER_CELL = 20
+_NO_CELLS = np.zeros(0, np.int32)
+_SEARCHED = 16
+"""A spare bit of `ways`, set only during `_search_from_goal`."""
 
 
 class Options(MazeOptions):
@@ -37,6 +40,11 @@ class Mouse(Walker):
     through_the_maze: Final[Counts]
     """True distances, for the error alone."""
     closest: int
+    only_goal: int = -1
+    """On a map that many cases share, the goal's cell. Tables of distances for each case would
+    fill the memory, so the two above are empty, and distances are worked out when asked for."""
+    queue: Counts
+    """Room for that work."""
     moves: int = 0
     counts_visits: bool = field(default=False, compare=False)
     """Whether the program has asked about visits. Until it does, they cannot steer it."""
@@ -69,10 +77,25 @@ def enter(options: Options, grid: Maze) -> Mouse:
         as_the_crow_flies=distances(open_field, grid.goals).ravel(),
         through_the_maze=grid.distances.ravel(),
         closest=distance,
+        queue=_NO_CELLS,
     )
 
 
-walking.furnish(maze, enter)
+def on_shared_map(agent: Mouse, goal: int) -> Mouse:
+    size = len(agent.walls)
+    return replace(
+        agent,
+        done=agent.start == goal,
+        visits=one_hot(size, agent.start, np.int64),
+        as_the_crow_flies=_NO_CELLS,
+        through_the_maze=_NO_CELLS,
+        closest=0,
+        only_goal=goal,
+        queue=one_hot(size, 0, np.int32),  # any content will do
+    )
+
+
+walking.furnish(maze, enter, on_shared_map)
 
 
 @maze.command()
@@ -84,8 +107,11 @@ def forward(agent: Mouse) -> None:
             agent.ways[agent.cell] &= 15 ^ 1 << (agent.heading ^ BEHIND)
         agent.visits[agent.cell] += 1
         agent.moves += 1
-        agent.closest = min(agent.closest, int(agent.through_the_maze[agent.cell]))
-        agent.done = agent.closest == 0
+        if agent.only_goal < 0:
+            agent.closest = min(agent.closest, int(agent.through_the_maze[agent.cell]))
+            agent.done = agent.closest == 0
+        else:
+            agent.done = agent.cell == agent.only_goal
 
 
 maze.command()(walking.turn_left)
@@ -176,16 +202,23 @@ def wear_behind(agent: Mouse) -> int:
     return _wear(agent, BEHIND)
 
 
+def _manhattan(agent: Mouse, cell: int) -> int:
+    goal, width = agent.only_goal, agent.width
+    if goal < 0:
+        return int(agent.as_the_crow_flies[cell])
+    return abs(cell // width - goal // width) + abs(cell % width - goal % width)
+
+
 def _goal(agent: Mouse, side: int) -> int:
     if is_blocked(agent, side):
         return BEHIND_A_WALL
-    return int(agent.as_the_crow_flies[neighbour(agent, side)])
+    return _manhattan(agent, neighbour(agent, side))
 
 
 @maze.reporter()
 def goal_here(agent: Mouse) -> int:
     """The Manhattan distance from this cell to the nearest goal, ignoring walls."""
-    return int(agent.as_the_crow_flies[agent.cell])
+    return _manhattan(agent, agent.cell)
 
 
 @maze.reporter()
@@ -206,11 +239,43 @@ def goal_right(agent: Mouse) -> int:
     return _goal(agent, RIGHT)
 
 
+def _progress(agent: Mouse) -> tuple[int, int]:
+    """The fewest moves to a goal from any cell that the agent has entered, and from its start."""
+    if agent.only_goal < 0:
+        return agent.closest, int(agent.through_the_maze[agent.start])
+    return _search_from_goal(agent)
+
+
+def _search_from_goal(agent: Mouse) -> tuple[int, int]:
+    """Breadth first, as far as the start."""
+    agent.queue[0] = agent.only_goal
+    agent.ways[agent.only_goal] |= _SEARCHED
+    head, tail, level_end, moves, closest = 0, 1, 1, 0, -1
+    while True:
+        cell = int(agent.queue[head])
+        if closest < 0 and agent.visits[cell]:
+            closest = moves
+        if cell == agent.start:
+            break
+        for heading in range(4):
+            beyond = cell + int(agent.strides[heading])
+            if not agent.walls[cell] >> heading & 1 and not agent.ways[beyond] & _SEARCHED:
+                agent.ways[beyond] |= _SEARCHED
+                agent.queue[tail], tail = beyond, tail + 1
+        head += 1
+        if head == level_end:
+            level_end, moves = tail, moves + 1
+    for index in range(tail):
+        agent.ways[agent.queue[index]] ^= _SEARCHED
+    return closest, moves
+
+
 @maze.error
 def error(agent: Mouse) -> float:
     if agent.done:
         return agent.steps / agent.limit
-    return 1 + agent.closest / int(agent.through_the_maze[agent.start])
+    closest, at_start = _progress(agent)
+    return 1 + closest / at_start
 
 
 @maze.solved
@@ -221,7 +286,7 @@ def solved(agent: Mouse) -> bool:
 @maze.measure
 def distance(agent: Mouse) -> int:
     """The fewest moves from the goal that the agent has been."""
-    return agent.closest
+    return 0 if agent.done else _progress(agent)[0]
 
 
 @maze.behaviour

@@ -1,7 +1,7 @@
 """Directions through one maze."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Final
 
@@ -50,7 +50,11 @@ def enter(options: Options, maze: Maze) -> Marcher:
     return Marcher(**walking.walker_fields(maze), limit=options.steps, goal_places=places)
 
 
-walking.furnish(route, enter)
+def on_shared_map(agent: Marcher, goal: int) -> Marcher:
+    return replace(agent, goal_places=np.array([divmod(goal, agent.width)], np.int64))
+
+
+walking.furnish(route, enter, on_shared_map)
 
 
 @route.command(weight=30)

@@ -1,6 +1,7 @@
 """Trails of food for the ant."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from gplang.language.errors import GplangError
 from gplang.language.files import SHIPPED, read_source
 from gplang.language.limits import GRID_SIDE
+from gplang.worlds.characters import check_size, find_grid
 from gplang.worlds.drawing import Drawing, among
 
 _SIZE = re.compile(r"\s*([0-9]{1,12})[ \t,xX]+([0-9]{1,12})")
@@ -40,8 +42,8 @@ def read_trail(path: Path) -> Trail:
     """
     drawing = Drawing.of(read_source(path))
     rows, headers = drawing.matching(_ROW), drawing.matching(_SIZE)
-    if not rows:
-        raise GplangError(f"{path}: this is no trail: it has no rows of # and .")
+    if not any("#" in drawing.lines[row] for row in rows):
+        return _in_other_characters(drawing)
     sized = bool(headers) and headers[0] < rows[0]
     first, last = drawing.extent(_ROW, _LOOKS_LIKE_ROW)
     first = headers[0] + 1 if sized else first
@@ -54,6 +56,38 @@ def read_trail(path: Path) -> Trail:
         raise GplangError(f"{path}: the trail has no food; mark it with #")
     row, column = np.unravel_index((cells == "S").argmax(), cells.shape)
     return Trail(cells == "#", (int(column), int(row)))
+
+
+def _in_other_characters(drawing: Drawing) -> Trail:
+    """A full grid of two characters. Food is 1 among zeros, and otherwise the one that is rarer."""
+    name = drawing.source.name
+    if (grid := find_grid(drawing.source)) is None:
+        raise GplangError(f"{name}: this is no trail: it has no grid of characters")
+    cells = grid.cells
+    check_size(name, cells.shape[1], len(cells))
+    counts = Counter({s: int(among(cells, s).sum()) for s in sorted(grid.symbols - set(" Ss"))})
+    kinds = [symbol for symbol, _ in counts.most_common(2)]
+    if not set(kinds) - set(".0"):
+        raise GplangError(f"{name}: the trail has no food; mark it with #")
+    food = min(reversed(kinds), key=lambda symbol: (symbol in ".0", symbol not in "#1"))
+    grid.refuse(~among(cells, "".join(kinds) + " Ss"), f"{{}} is neither food ({food}) nor empty")
+    starts = np.argwhere(among(cells, "Ss")).tolist() or [[0, 0]]
+    if len(starts) > 1:
+        raise grid.fault(starts[1][0], starts[1][1], "this is a second start; keep one")
+    height, width = cells.shape
+    if size := _SIZE.fullmatch(grid.notes[0].rstrip().rpartition("\n")[2]):
+        stated = int(size[1]), int(size[2])
+        if stated != (height, width):
+            check_size(name, *stated)
+            if stated[0] < width or stated[1] < height:
+                cause = f"the trail is {width} by {height}, but the line above says {size[0]}"
+                raise grid.fault(0, 0, cause)
+            width, height = stated
+    elif len(kinds) < 2 and food != "#" and len(cells) < 3:
+        raise GplangError(f"{name}: this is no trail: it has no rows of # and .")
+    pellets = np.zeros((height, width), bool)
+    pellets[: len(cells), : cells.shape[1]] = among(cells, food)
+    return Trail(pellets, (starts[0][1], starts[0][0]))
 
 
 def _within_size(whole: Drawing, body: Drawing, text: NDArray[np.str_]) -> NDArray[np.str_]:

@@ -1,7 +1,7 @@
 """What the maze and route worlds share: their mazes, and a walker with three commands."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal, TypeVar
@@ -16,8 +16,8 @@ from gplang.machine.agent import Agent, Case
 from gplang.machine.scene import NORTH, Pose, Scene
 from gplang.machine.world import Options, World
 from gplang.worlds.mazes import generators, movingai
-from gplang.worlds.mazes.files import open_maze
-from gplang.worlds.mazes.grid import Cell, Mask, Maze, Sides, as_blocks, stride
+from gplang.worlds.mazes.files import MazeFile, open_maze
+from gplang.worlds.mazes.grid import Cell, Mask, Maze, Sides, as_blocks, one_hot, regions, stride
 
 
 def _as_place(text: object) -> object:
@@ -27,7 +27,12 @@ def _as_place(text: object) -> object:
     return text
 
 
+def _as_text(value: object) -> object:
+    return str(value) if type(value) is int else value
+
+
 Place = Annotated[str, BeforeValidator(_as_place)]
+Characters = Annotated[str, Field(min_length=1, max_length=100), BeforeValidator(_as_text)]
 
 
 class MazeOptions(Options):
@@ -38,6 +43,9 @@ class MazeOptions(Options):
     )
     start: Place | None = Field(None, description="column,row from 0 at the top left.")
     goal: Place | None = Field(None, description="column,row from 0 at the top left.")
+    wall: Characters | None = Field(
+        None, description="The characters that are walls in a file; in a picture, dark or light."
+    )
 
 
 @dataclass(kw_only=True, eq=False)
@@ -111,8 +119,14 @@ def generated(options: MazeOptions, seed: int) -> Maze:
     return as_blocks(maze) if options.blocks else maze
 
 
-def furnish(world: World[W], enter: Callable[[Any, Maze], W]) -> None:
-    """Give a world mazes, from files and from seeds, and their picture."""
+def furnish(
+    world: World[W], enter: Callable[[Any, Maze], W], on_shared_map: Callable[[W, int], W]
+) -> None:
+    """Give a world mazes, from files and from seeds, and their picture.
+
+    `on_shared_map` completes the copy of an agent that has been given another start and goal
+    cell. It may make no array the size of the map, which can have thousands of scenarios.
+    """
 
     @world.generator
     def generate(options: MazeOptions, seed: int) -> W:
@@ -128,24 +142,26 @@ def furnish(world: World[W], enter: Callable[[Any, Maze], W]) -> None:
         if path.suffix == movingai.SCENARIOS:
             _check_has_map(path)
             return []
-        file = open_maze(path)
-        mazes = [("", file.maze)]
+        file = open_maze(path, options.wall)
         if file.scenarios and not (options.start and options.goal):
-            if len(file.scenarios) * file.maze.walls.size > limits.CELLS:
-                raise GplangError(
-                    f"{path}: its scenarios come to over {limits.CELLS:,} cells; keep "
-                    "fewer in the .scen file, or --set start=COLUMN,ROW and goal=COLUMN,ROW"
-                )
-            mazes = [(f" #{i + 1}", file.with_scenario(i)) for i in range(len(file.scenarios))]
-        lacking = ""
-        if file.format == "movingai" and not file.scenarios:
-            lacking = " (no .scen file is beside it)"
-        elif file.maze.blocks is None and not file.is_marked and not options.goal:
-            lacking = " (none is marked, so the goal is the middle, as in a contest)"
-        return [
-            Case(path.name + n, enter(options, _with_ends(maze, options, f"{path}{n}", lacking)))
-            for n, maze in mazes
-        ]
+            return list(scenarios(options, path, file))
+        return [Case(path.name, enter(options, _with_ends(file.maze, options, path, file.ends)))]
+
+    def scenarios(options: MazeOptions, path: Path, file: MazeFile) -> Iterator[Case]:
+        maze = file.maze
+        assert maze.blocks is not None
+        first = enter(options, _with_ends(file.with_scenario(0), options, f"{path} #1"))
+        region = regions(~maze.blocks).ravel()
+        for index, ends in enumerate(file.scenarios):
+            start, goal = (
+                row * maze.width + column
+                for column, row in map(_cell_or, (options.start, options.goal), ends)
+            )
+            if region[start] != region[goal]:
+                _with_ends(file.with_scenario(index), options, f"{path} #{index + 1}")  # says why
+            goals = one_hot(maze.walls.size, goal, bool)
+            agent = replace(first, cell=start, start=start, goals=goals)
+            yield Case(f"{path.name} #{index + 1}", on_shared_map(agent, goal))
 
     @world.scene
     def scene(agent: W) -> Scene:
@@ -165,11 +181,16 @@ def _check_has_map(path: Path) -> None:
         raise GplangError(f"{path}: no .map file for these scenarios is beside them")
 
 
-def _with_ends(maze: Maze, options: MazeOptions, name: str, lacking: str = "") -> Maze:
-    """The maze with the start and goal that the options ask for, and a way between them."""
+def _cell_or(place: str | None, default: Cell = (0, 0)) -> Cell:
+    column, row = map(int, place.split(",")) if place else default
+    return column, row
+
+
+def placed(maze: Maze, options: MazeOptions, name: str | Path) -> Maze:
+    """The maze with the start and goal that the options ask for."""
 
     def cell(role: Literal["start", "goal"], place: str) -> Cell:
-        column, row = map(int, place.split(","))
+        column, row = _cell_or(place)
         if column >= maze.width or row >= maze.height:
             corner = f"{maze.width - 1},{maze.height - 1}"
             raise GplangError(f"{name}: {role} {place} is outside the maze, which ends at {corner}")
@@ -181,6 +202,12 @@ def _with_ends(maze: Maze, options: MazeOptions, name: str, lacking: str = "") -
         maze = replace(maze, start=cell("start", options.start))
     if options.goal:
         maze = replace(maze, goals=maze.only(cell("goal", options.goal)))
+    return maze
+
+
+def _with_ends(maze: Maze, options: MazeOptions, name: str | Path, why: str = "") -> Maze:
+    """As `placed`, and sure to have a way from its start to a goal."""
+    maze = placed(maze, options, name)
     if maze.start is None:
         cause = "the maze has no start"
     elif not maze.goals.any():
@@ -189,6 +216,7 @@ def _with_ends(maze: Maze, options: MazeOptions, name: str, lacking: str = "") -
         cause = f"no goal can be reached from the start at {maze.start[0]},{maze.start[1]}"
     else:
         return maze
+    why = f" ({why})" if why and not (options.start and options.goal) else ""
     raise GplangError(
-        f"{name}: {cause}{lacking}; mark S and G, or --set start=COLUMN,ROW and goal=COLUMN,ROW"
+        f"{name}: {cause}{why}; mark S and G, or --set start=COLUMN,ROW and goal=COLUMN,ROW"
     )

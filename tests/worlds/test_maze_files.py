@@ -60,13 +60,13 @@ def test_a_maze_reads_the_same_however_it_was_saved(text, saved):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (BLOCKS.replace("# ###", "#x###"), "m.txt:3:2: 'x' is not part of a block maze"),
-        ("##x##" + BLOCKS[5:], "m.txt:1:3: 'x' is not part"),
-        (BLOCKS.replace("#  G", "#\tG"), r"m.txt:2:2: '\\t' is not part"),
+        (BLOCKS.replace("# ###", "#x###"), "m.txt:3:2: nothing shows whether 'x' is a wall"),
+        ("##x##" + BLOCKS[5:], "m.txt:1:3: nothing shows whether 'x'"),
+        (BLOCKS.replace("#  G", "#\tG"), "m.txt:2:2: nothing shows how many cells this tab"),
         (BLOCKS.replace("#  G", "#S G"), "m.txt:4:2: this is a second start"),
-        (BLOCKS + "\n" + BLOCKS, "m.txt:6:1: a blank line splits the maze"),
+        (BLOCKS + "\n" + BLOCKS, "m.txt:6:1: a blank line splits the drawing"),
         (POSTS.replace("| S |  ", "| S  | "), r"m.txt:4:6: '\|' does not belong here"),
-        (POSTS.replace("o   o   o   o", "o   o-- o   o"), "m.txt:3:8: a wall between two posts"),
+        (POSTS.replace("o   o   o   o", "o   o-- o   o"), "m.txt:3:6: a wall between two posts"),
         (POSTS[:-14], "must start and end with a row of posts"),
         ("hello\n", "m.txt: this is no maze"),
         ("", "m.txt: the file is empty"),

@@ -5,6 +5,7 @@ import pytest
 
 from gplang.language.errors import GplangError
 from gplang.machine.cases import read_cases
+from gplang.worlds.maze import distance
 from gplang.worlds.mazes.files import FORMATS, MazeFile, converted, open_maze
 from gplang.worlds.mazes.generators import generate
 from gplang.worlds.mazes.grid import as_blocks, as_thin
@@ -51,7 +52,7 @@ def test_each_scenario_is_a_case_and_g_and_s_are_only_terrain():
     with pytest.raises(GplangError, match=r"no start \(no .scen file is beside it\)"):
         cases_in("m.map")
     Path("m.map.scen").write_text(SCENARIOS)
-    assert [(c.name, c.agent.closest) for c in cases_in(".").all] == [
+    assert [(c.name, distance(c.agent)) for c in cases_in(".").all] == [
         ("m.map #1", 3),
         ("m.map #2", 1),
     ]

@@ -1,23 +1,29 @@
 """gplang maze"""
 
 import sys
+from bisect import bisect
+from collections.abc import Sequence
 from pathlib import Path
 
+from gplang.language import limits
 from gplang.language.errors import GplangError, counted
 from gplang.language.files import check_free, find, replacing, write_text
 from gplang.machine.randomness import derive, new_seed
 from gplang.machine.scene import Pose
-from gplang.runs.given import Given, validated
+from gplang.runs.given import Given, from_assignments, validated
 from gplang.ui.film import Film
 from gplang.ui.picture import fits, picture
 from gplang.ui.svg import check_svg, svg
 from gplang.ui.terminal import err, out, say
 from gplang.worlds.mazes.draft import verdict
-from gplang.worlds.mazes.files import NOTES, MazeFile, converted, format_named, open_maze
-from gplang.worlds.walking import MazeOptions, generated
+from gplang.worlds.mazes.files import FORMATS, NOTES, MazeFile, converted, format_named, open_maze
+from gplang.worlds.mazes.text import micromouse_bytes
+from gplang.worlds.walking import MazeOptions, generated, placed
 
 _BY_SUFFIX = {".maz": "binary", ".num": "mms", ".map": "movingai"}
 _MOST_ROWS = 200
+_TITLE = 100
+"""Bytes enough for the line above a new maze."""
 
 
 def new(
@@ -34,8 +40,10 @@ def new(
     _write(titled, name, path, lossy=False, force=force)
 
 
-def show(path: Path, image: Path | None, *, solution: bool, force: bool) -> None:
-    file = open_maze(find(path, "mazes"))
+def show(
+    path: Path, image: Path | None, assignments: Sequence[str], *, solution: bool, force: bool
+) -> None:
+    file = _opened(find(path, "mazes"), assignments)
     maze = file.with_scenario(0) if file.scenarios else file.maze
     route = [Pose.in_cell(*cell) for cell in maze.shortest_path()] if solution else []
     if image:
@@ -47,18 +55,28 @@ def show(path: Path, image: Path | None, *, solution: bool, force: bool) -> None
             say("This is only a part; --picture FILE.svg draws it all.", "note")
     first = f", the first of {counted(len(file.scenarios), 'scenario')}" * bool(file.scenarios)
     say(f"{path.name}: {file.format}, {maze.width} by {maze.height}{first}; {verdict(maze)}")
+    for topic, words in (("Walls", file.walls), ("Ends", file.ends)):
+        if words:
+            say(f"{topic}: {words}.", "note")
 
 
-def convert(source: Path, target: Path | None, to: str | None, *, lossy: bool, force: bool) -> None:
-    file = open_maze(find(source, "mazes"))
-    as_text = "micromouse" if file.maze.blocks is None else "blocks"
-    name = (
-        format_named(to) if to else _BY_SUFFIX.get(target.suffix.lower() if target else "", as_text)
-    )
+def convert(
+    source: Path,
+    target: Path | None,
+    to: str | None,
+    assignments: Sequence[str],
+    *,
+    lossy: bool,
+    force: bool,
+) -> None:
+    file = _opened(find(source, "mazes"), assignments)
+    suffix = target.suffix.lower() if target else ""
+    name = format_named(to) if to else _BY_SUFFIX.get(suffix, _text_format(file))
     _write(file, name, target, lossy=lossy, force=force)
 
 
-def edit(path: Path, size: int | None, *, blocks: bool) -> None:
+def edit(path: Path, size: int | None, assignments: Sequence[str], *, blocks: bool) -> None:
+    """A drawing that gplang cannot write is left as it is, and a copy in text is edited."""
     from gplang.ui.editor import Editor
     from gplang.ui.screen import need_terminal
 
@@ -69,9 +87,31 @@ def edit(path: Path, size: int | None, *, blocks: bool) -> None:
             raise
         file = _generated("open", size, 0, blocks=blocks)
     else:
-        file = open_maze(found)
+        file = _opened(found, assignments)
+    if file.format not in FORMATS:
+        path, file = path.with_name(f"{path.name}.txt"), file._replace(format=_text_format(file))
+        if path.exists():
+            raise GplangError(f"the changes would go to {path}, which exists; edit that instead")
     need_terminal("the editor")
     Editor(path, file).run()
+
+
+def _text_format(file: MazeFile) -> str:
+    return "micromouse" if file.maze.blocks is None else "blocks"
+
+
+def _opened(path: Path, assignments: Sequence[str]) -> MazeFile:
+    """With the world options that bear on a file."""
+    layer = from_assignments(assignments)
+    for key in sorted(layer.keys() - {"wall", "start", "goal"}):
+        raise layer[key].blame("the options for a maze file are wall, start and goal")
+    options = validated(MazeOptions, layer, "option")
+    file = open_maze(path, options.wall)
+    ends = {"start": options.start, "goal": options.goal}
+    if not (given := [f"the {end} is {place} (as given)" for end, place in ends.items() if place]):
+        return file
+    maze = placed(file.with_scenario(0) if file.scenarios else file.maze, options, path)
+    return file._replace(maze=maze, scenarios=(), ends="; ".join(given))
 
 
 def _generated(kind: str, size: int | None, seed: int, *, blocks: bool) -> MazeFile:
@@ -80,8 +120,15 @@ def _generated(kind: str, size: int | None, seed: int, *, blocks: bool) -> MazeF
         "size": 16 + blocks if size is None else size,
         "seed": seed,
         "blocks": blocks,
+        "cases": 1,
     }
     options = validated(MazeOptions, {k: Given(v, f"--{k}") for k, v in flags.items()}, "option")
+    largest = bisect(range(limits.GRID_SIDE), limits.FILE_BYTES - _TITLE, key=micromouse_bytes) - 1
+    if not blocks and options.size > largest:
+        raise GplangError(
+            f"--size: {options.size:,} is over the limit of {largest:,} for thin walls, which fill "
+            f"a file of {limits.FILE_BYTES >> 20} MiB; --blocks allows {limits.GRID_SIDE - 1:,}"
+        )
     return MazeFile(generated(options, derive(seed, 1)), "blocks" if blocks else "micromouse")
 
 

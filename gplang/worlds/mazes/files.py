@@ -1,5 +1,6 @@
 """Opening a maze file, whose format is told by its content, and saving one."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -7,11 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gplang.language import limits
 from gplang.language.errors import GplangError, choices, counted
 from gplang.language.files import decoded, read_bytes
+from gplang.worlds.characters import check_size, find_grid
 from gplang.worlds.drawing import Drawing
 from gplang.worlds.mazes import movingai, numbers, text
-from gplang.worlds.mazes.grid import Cell, Maze, as_blocks, as_thin, by_contest_rule
+from gplang.worlds.mazes.blocks import read_blocks
+from gplang.worlds.mazes.grid import Cell, Maze, as_blocks, as_thin
+from gplang.worlds.mazes.lines import line_characters, read_lines
+
+_CONTEST = "the start is the south-west, and the goal is the middle, as in a contest"
 
 NOTES = "the title and notes"
 """The one loss that leaves the maze itself as it was."""
@@ -38,44 +45,59 @@ FORMATS = {
 class MazeFile(NamedTuple):
     maze: Maze
     format: str
+    """One of `FORMATS`, or for a drawing that gplang cannot write: characters, lines, picture."""
     notes: tuple[str, str] = ("", "")
     """The text above the maze, and below it."""
     scenarios: tuple[tuple[Cell, Cell], ...] = ()
     """Starts and goals from files beside it."""
-
-    is_marked: bool = False
-    """Whether the file itself shows a goal."""
+    walls: str = ""
+    ends: str = ""
+    """In words, what was taken for the walls and for the ends, and why."""
 
     def with_scenario(self, index: int) -> Maze:
         start, goal = self.scenarios[index]
         return replace(self.maze, start=start, goals=self.maze.only(goal))
 
 
-def open_maze(path: Path) -> MazeFile:
-    data = read_bytes(path)
-    if numbers.is_binary(data):
-        return MazeFile(numbers.read_binary(path, data), "binary")
+def open_maze(path: Path, wall: str | None = None) -> MazeFile:
+    """`wall` names the characters that are walls, or for a picture is `dark` or `light`."""
+    file = _parse(path, read_bytes(path), wall)
+    if file.format != "movingai":
+        return file
+    ends = (movingai.read_scenarios(each, file.maze) for each in movingai.scenario_files(path))
+    scenarios = tuple(each for some in ends for each in some)
+    return file._replace(
+        scenarios=scenarios, ends="" if scenarios else "no .scen file is beside it"
+    )
+
+
+def _parse(path: Path, data: bytes, wall: str | None) -> MazeFile:
+    from gplang.worlds.mazes.pictures import read_picture  # Pillow is slow to import
+
+    if numbers.is_binary(data) and not wall:
+        return MazeFile(numbers.read_binary(path, data), "binary", ends=_CONTEST)
     if not data.strip():
         raise GplangError(f"{path}: the file is empty")
-    if max(data) < 16:
+    if not data.strip(bytes(range(16))):
         raise GplangError(f"{path}: a binary maze has 256 bytes, and this has {len(data):,}")
-    drawing = Drawing.of(decoded(path, data))
-    if drawing.matching(movingai.TYPE_ROW):
-        maze = movingai.read_map(drawing)
-        ends = (movingai.read_scenarios(file, maze) for file in movingai.scenario_files(path))
-        return MazeFile(maze, "movingai", scenarios=tuple(each for some in ends for each in some))
-    if body := text.micromouse_in(drawing):
-        is_marked = any("G" in line.upper() for line in body.lines)
-        return MazeFile(
-            text.read_micromouse(body), "micromouse", body.surroundings(), (), is_marked
-        )
-    if body := text.blocks_in(drawing):
-        return MazeFile(text.read_blocks(body), "blocks", body.surroundings())
-    if 2 * len(drawing.matching(numbers.MMS_ROW)) > len(drawing.matching(numbers.PATCH_ROW)):
-        return MazeFile(numbers.read_mms(drawing), "mms")
-    if drawing.matching(numbers.PATCH_ROW):
+    if reading := read_picture(str(path), data, wall):
+        return MazeFile(reading.maze, reading.format, walls=reading.walls, ends=reading.ends)
+    source = decoded(path, data)
+    if "\0" in source.text:
+        raise GplangError(f"{path}: this is no maze: it is neither text nor a whole picture")
+    drawing = Drawing.of(source)
+    if not wall and drawing.matching(movingai.TYPE_ROW):
+        return MazeFile(movingai.read_map(drawing), "movingai")
+    if not wall and numbers.is_mms(drawing):
+        return MazeFile(numbers.read_mms(drawing), "mms", ends=_CONTEST)
+    if not wall and numbers.is_netlogo(drawing):
         return MazeFile(numbers.read_netlogo(drawing), "netlogo")
-    raise GplangError(f"{path}: this is no maze in any of the formats {', '.join(FORMATS)}")
+    if (grid := find_grid(source)) is None:
+        raise GplangError(f"{path}: this is no maze: it has no grid of characters")
+    lines = "" if wall else line_characters(grid)
+    reading = (read_lines(grid) if lines else None) or read_blocks(grid, wall, lines)
+    notes = grid.notes if grid.is_verbatim or not re.search(r"[][{}]", source.text) else ("", "")
+    return MazeFile(reading.maze, reading.format, notes, (), reading.walls, reading.ends)
 
 
 def format_named(name: str) -> str:
@@ -98,26 +120,27 @@ def converted(file: MazeFile, name: str) -> tuple[bytes, list[str]]:
         raise GplangError(
             f"a binary maze is 16 by 16 cells, and this is {maze.width} by {maze.height}"
         )
-    losses += _lost_ends(maze, target)
+    check_size(f"in the {name} format", maze.width, maze.height)
     content = target.write(maze)
-    if any(note.strip() for note in file.notes) and not target.has_notes:
-        losses.append(NOTES)
+    has_notes = any(note.strip() for note in file.notes)
     if isinstance(content, str):
         content = (content.join(file.notes) if target.has_notes else content).encode()
-    return content, losses
+    return content, losses + _lost(maze, content, name) + [NOTES] * (has_notes > target.has_notes)
 
 
-def _lost_ends(maze: Maze, target: Format) -> list[str]:
-    """Thin-walled formats put an end that they do not state where a contest would."""
-    rule = by_contest_rule(maze.walls)
-    if target.has_blocks:
-        rule = replace(rule, start=None, goals=maze.only())
-    start = maze.start if target.has_ends and maze.start else rule.start
-    goals = maze.goals & ~maze.only(*[maze.start] if maze.start else [])
-    goals = goals if target.has_ends and goals.any() else rule.goals
+def _lost(maze: Maze, content: bytes, name: str) -> list[str]:
+    """Found by reading the content back, so that nothing is written that cannot be opened."""
+    if len(content) > limits.FILE_BYTES:
+        raise GplangError(
+            f"in the {name} format, this maze takes {len(content) / 2**20:,.1f} MiB, which is over "
+            f"the limit of {limits.FILE_BYTES >> 20} MiB for a file"
+        )
+    again = _parse(Path(f"in the {name} format"), content, None).maze
+    if not np.array_equal(again.walls, maze.walls):
+        raise GplangError(f"in the {name} format, this maze would be read back as another")
     losses = []
-    if start != maze.start:
+    if again.start != maze.start:
         losses.append("where the start is" if maze.start else "that there is no start")
-    if not np.array_equal(goals, maze.goals):
+    if not np.array_equal(again.goals, maze.goals):
         losses.append("where the goal is" if maze.goals.any() else "that there is no goal")
     return losses

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -134,6 +134,27 @@ def as_thin(maze: Maze) -> Maze:
         if same_ends and np.array_equal(again.walls, maze.walls):
             return thin
     return Maze(maze.walls, maze.goals, maze.start)
+
+
+def regions(mask: Mask) -> Counts:
+    """A number from 1 for each group of cells that share sides, and 0 outside the mask."""
+    from scipy import ndimage  # slow to import, and most mazes do without
+
+    labels: Counts = ndimage.label(mask)[0]
+    return labels
+
+
+def one_hot(size: int, index: int, dtype: type) -> NDArray[Any]:
+    """A read-only array of zeros with a 1 at the index. All of one size share their memory."""
+    return _one_amid_zeros(size, dtype)[size - index :][:size]
+
+
+@lru_cache(maxsize=4)
+def _one_amid_zeros(size: int, dtype: type) -> NDArray[Any]:
+    array: NDArray[Any] = np.zeros(2 * size, dtype)
+    array[size] = 1
+    array.flags.writeable = False
+    return array
 
 
 def stride(width: int, heading: int) -> int:

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from gplang.language.errors import GplangError
 from gplang.language.files import read_source
-from gplang.language.limits import GRID_SIDE
+from gplang.language.limits import CASES, GRID_SIDE
 from gplang.worlds.drawing import Drawing, among
 from gplang.worlds.mazes.grid import Cell, Maze, sides_of_blocks
 
@@ -76,4 +77,6 @@ def read_scenarios(path: Path, maze: Maze) -> list[tuple[Cell, Cell]]:
         if any(x >= width or y >= height or maze.blocks[y, x] for x, y in (start, goal)):
             raise drawing.fault(row, 0, "this start or goal is not on open ground")
         ends.append((start, goal))
+    if len(ends) > CASES:
+        raise GplangError(f"{path}: its scenarios are over the limit of {CASES:,}")
     return ends

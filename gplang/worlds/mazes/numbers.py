@@ -17,7 +17,10 @@ MMS_ROW = re.compile(r"\s*[0-9]{1,9}[ \t,;]+[0-9]{1,9}(?:[ \t,;]+[01]){4}")
 PATCH_ROW = re.compile(r"(?:[\s\[\],;]*+-?[0-9]{1,9}(?:\.[0-9]*)?(?![0-9.-])){3,}+[\s\[\],;]*")
 
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]*)?")
+_LARGE = re.compile(r"(?<![0-9.])[1-9][0-9]")
+_PAIR, _TRIPLE = (re.compile(rf"\s*[0-9]+(?:[ \t,;]+[0-9.]+){{{more}}}") for more in (1, 2))
 _BLUE, _GREEN, _RED = 105, 55, 15
+_COLOURED = re.compile(rf"[0-9]\W+[0-9]+\W+(?:{_BLUE}|{_GREEN}|{_RED})\b")
 
 
 def is_binary(data: bytes) -> bool:
@@ -32,6 +35,32 @@ def read_binary(path: Path, data: bytes) -> Maze:
 
 def write_binary(maze: Maze) -> bytes:
     return maze.walls[::-1].T.tobytes()
+
+
+def is_mms(drawing: Drawing) -> bool:
+    """Unlike the rows of a grid that is six digits wide, its lines each name another cell."""
+    rows = drawing.matching(MMS_ROW)
+    cells = {tuple(_NUMBER.findall(drawing.lines[row])[:2]) for row in rows[:1000]}
+    is_grid = len(cells) < 0.75 * len(rows[:1000]) or all("0" not in cell[:1] for cell in cells)
+    return not is_grid and 2 * len(rows) > len(drawing.matching(PATCH_ROW))
+
+
+def is_netlogo(drawing: Drawing) -> bool:
+    """Whether it lists patches. Other lists of numbers that are no grid are refused."""
+    lines = [drawing.lines[row] for row in drawing.matching(PATCH_ROW)]
+    large = [line for line in lines if _LARGE.search(line)]
+    if not large or (len(large) == 1 and not _COLOURED.search(large[0])):
+        return False
+    name, pairs = drawing.source.name, drawing.matching(_PAIR)
+    if len(pairs) > 1 and len(drawing.matching(_TRIPLE)) == len(lines):
+        raise GplangError(f"{name}: this is no maze: it lists a graph's nodes, then its edges")
+    colours = (float(each) for line in lines for each in _NUMBER.findall(line)[2::3])
+    if not any(colour in (_BLUE, _GREEN, _RED) for colour in colours):
+        raise GplangError(
+            f"{name}: this is no maze: its numbers are no grid of digits, and as NetLogo patches "
+            f"none is a wall ({_BLUE}), a start ({_GREEN}) or a goal ({_RED})"
+        )
+    return True
 
 
 def read_mms(drawing: Drawing) -> Maze:
