@@ -217,17 +217,22 @@ class _Usual(NamedTuple):
             return False
         symbols = set(text) - set(" \t,;")
         if not symbols or symbols <= _ALWAYS_CELLS:
-            return "#" not in symbols or "#" in self.symbols or len(text) >= self.length
-        if len(text) != self.length and re.search(r"^\W+ \w.*\w|[0-9][x×][0-9]|\S = \S", text):
+            is_usual = "#" in self.symbols or self.symbols <= _ALWAYS_CELLS | {" "}
+            return is_usual or "#" not in symbols or len(text) >= self.length
+        if len(text) != self.length and re.search(
+            r"^\W+ [^\W_].*[^\W_]|[0-9][x×][0-9]|\S = \S", text
+        ):
             return False
         known = sum(text.count(each) for each in symbols if each in self.symbols or _is_line(each))
         if len(text) >= self.length and len(symbols) == 1:
             return bool(known) or text[0] == "_" or text[0] == neighbour.strip()[0]
+        if all(map(_is_line, symbols)) and any(map(_is_line, neighbour)):
+            return True
         return 2 * known >= sum(map(text.count, symbols)) or len(text) == self.length > known > 0
 
 
 def _is_line(symbol: str) -> bool:
-    return "─" <= symbol <= "▟"
+    return "─" <= symbol <= "▟" or symbol in "|_"
 
 
 def _cells(text: str, separator: str | None) -> str | None:
@@ -267,7 +272,9 @@ def _without_tabs(source: Source, rows: list[Row]) -> list[str]:
 
 def _unspaced(texts: list[str]) -> list[str]:
     """Without the columns of spaces that only keep cells apart."""
-    for step in (4, 3, 2) if len(texts) > 2 and max(map(len, texts)) > 4 else ():
+    for step in (
+        (4, 3, 2) if len(texts) > 2 and max(len(text.split()) for text in texts) > 2 else ()
+    ):
         if not any(text[gap::step].strip() for text in texts for gap in range(1, step)):
             return [text[::step] for text in texts]
     if texts[0].strip() and unicodedata.east_asian_width(texts[0].strip()[0]) in "WF":

@@ -39,6 +39,20 @@ def test_without_a_size_a_space_is_no_cell():
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "3 2\n011\n001\n",
+        "2 3\n0 1 1\n0 0 1\n",
+        "0,1,1\n0,0,1\n",
+        "[[0, 1, 1], [0, 0, 1]]",
+        ".XX\n..X\n",
+    ],
+)
+def test_a_trail_may_be_drawn_in_other_characters(text):
+    assert trail_of(text) == ([[0, 1, 1], [0, 0, 1]], (0, 0))
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("2 2\n..#\n", "t.txt:2:3: '#' is outside the trail's 2 by 2 cells"),
@@ -47,6 +61,8 @@ def test_without_a_size_a_space_is_no_cell():
         ("S#.\n.x.\n...\n", "t.txt:2:2: 'x' is not part of a trail"),
         ("S#.\n...\n#x#\n", "t.txt:3:2: 'x' is not part of a trail"),
         ("#x#\n...\nS#.\n", "t.txt:1:2: 'x' is not part of a trail"),
+        ("0110\n0070\n0011\n", "t.txt:2:3: '7' is neither food"),
+        ("3 2\n0110\n0010\n0011\n", "the trail is 4 by 3, but the line above says 3 2"),
         ("S..\n", "the trail has no food"),
     ],
 )

@@ -81,7 +81,7 @@ def _wall(grid: CharacterGrid) -> tuple[str, str]:
         is_border = min(cells.shape) > 2 and count >= min(0.8 * edge.total(), edge.total() - 2)
         is_beaten = symbol == " " or (symbol in _OPEN + "+" and counts["#"])
         if is_border and not is_beaten and (symbol in SOLID or _leaves_ways(among(cells, symbol))):
-            if symbol not in _BLANK or len(common) == 2 == len(set(common) & set(_BLANK)):
+            if symbol not in _BLANK or (set(common) == {symbol, " "} and _is_thin(cells == symbol)):
                 return symbol, "as in the border"
     if counts["#"]:
         return "#", "by convention"
@@ -120,6 +120,10 @@ def _leaves_ways(blocks: Mask) -> bool:
         return False
     sizes = np.bincount(regions(~blocks).ravel())[1:]
     return bool(2 * sizes.max() >= sizes.sum())
+
+
+def _is_thin(blocks: Mask) -> bool:
+    return not (blocks[1:, 1:] & blocks[1:, :-1] & blocks[:-1, 1:] & blocks[:-1, :-1]).any()
 
 
 def _repeats(blocks: Mask) -> int:

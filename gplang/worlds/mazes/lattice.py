@@ -40,21 +40,31 @@ def thickness(mask: Mask) -> int:
 
 def thin_lattice(walls: Mask, coloured: Mask) -> Lattice | None:
     """If the walls are lines at even distances. A coloured pixel may hide a wall, or none."""
-    columns, rows = _lines(walls), _lines(walls.T)
+    sure = walls & ~_spread(_spread(coloured).T).T  # the fringe of a dark mark looks like a wall
+    columns, rows = _lines(sure), _lines(sure.T)
     if columns is None or rows is None:
         return None
     across = _segments(walls, coloured, rows, columns)
     down = _segments(walls.T, coloured.T, columns, rows)
     if across is None or down is None:
         return None
-    inside = walls[np.ix_(_corridors(rows, len(walls)), _corridors(columns, walls.shape[1]))]
+    inside = sure[np.ix_(_corridors(rows, len(walls)), _corridors(columns, walls.shape[1]))]
     if not inside.size or inside.mean() > 0.01 * (thickness(~walls) > 5):
         return None
     return Lattice(columns.sum(axis=1) // 2, rows.sum(axis=1) // 2, (across, down.T))
 
 
+def _spread(mask: Mask) -> Mask:
+    """With the two pixels above each, and the two below."""
+    spread = mask.copy()
+    for shift in (1, 2):
+        spread[shift:] |= mask[:-shift]
+        spread[:-shift] |= mask[shift:]
+    return spread
+
+
 def _lines(walls: Mask) -> Offsets | None:
-    """The first and last-but-one column of each upright line, those with no wall included."""
+    """Where each upright line begins and has ended, those that hold no wall included."""
     length = 3 * thickness(walls.T) // 2 + 2
     if length >= len(walls):
         return None

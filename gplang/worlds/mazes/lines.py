@@ -3,7 +3,6 @@
 import unicodedata
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gplang.machine.scene import EAST, NORTH, SOUTH, WEST
 from gplang.worlds.characters import CharacterGrid, check_size
@@ -11,6 +10,7 @@ from gplang.worlds.drawing import among
 from gplang.worlds.mazes.blocks import SOLID
 from gplang.worlds.mazes.ends import Places, Reading, choose_marks, mark, maze_of_lines
 from gplang.worlds.mazes.grid import Mask
+from gplang.worlds.mazes.lattice import Offsets
 
 _UPRIGHT, _LEVEL = {NORTH, SOUTH}, {EAST, WEST}
 _ARMS = {"UP": {NORTH}, "RIGHT": {EAST}, "DOWN": {SOUTH}, "LEFT": {WEST}}
@@ -35,33 +35,44 @@ def line_characters(grid: CharacterGrid) -> str:
     return lines + "+" * ("+" in grid.symbols) if is_both else ""
 
 
+def _having(grid: CharacterGrid, *arms: int) -> str:
+    return "".join(symbol for symbol in sorted(grid.symbols) if _arms(symbol) & set(arms))
+
+
+def _lattice(grid: CharacterGrid, level: Mask, upright: Mask) -> tuple[Offsets, Offsets, str]:
+    """The columns and the rows that are known to hold walls, and the characters that are posts."""
+    cells, lines = grid.cells, _having(grid, *_UPRIGHT, *_LEVEL)
+    tips = among(cells, "".join(symbol for symbol in lines if len(_arms(symbol)) == 1))
+    bars = np.count_nonzero(upright | tips, axis=0)
+    xs, ys = np.flatnonzero(bars), np.flatnonzero((level | tips).any(axis=1))
+    if _having(grid, *_LEVEL) == "_":
+        parted = np.flatnonzero((level[:, :-2] & ~level[:, 1:-1] & level[:, 2:]).any(axis=0)) + 1
+        xs = finer if _pitch(finer := np.union1d(xs, parted)) > 1 else xs
+        return xs, np.arange(ys[0], ys[-1] + 1) if _pitch(xs) <= 3 else ys, ""
+    corner = str(cells[ys[0], xs[0]])
+    if corner in lines + " ":
+        return xs, ys, ""
+    posts = corner + "+oO" * (corner in "+oO.")
+    xs = np.flatnonzero(among(cells[ys[[0, -1]]], posts).any(axis=0) | (bars > 1))
+    return xs, np.union1d(ys, np.flatnonzero(among(cells[:, xs[:1]], posts))), posts
+
+
+def _pitch(offsets: Offsets) -> int:
+    return int(np.gcd.reduce(np.diff(offsets)))
+
+
 def read_lines(grid: CharacterGrid) -> Reading | None:
     """None if the lines are on no lattice, and so take up cells of their own."""
-    cells = grid.cells
-
-    def having(arms: set[int]) -> str:
-        return "".join(symbol for symbol in sorted(grid.symbols) if _arms(symbol) & arms)
-
-    lines, level = having(_UPRIGHT | _LEVEL), among(cells, having(_LEVEL))
-    upright = among(cells, having(_UPRIGHT))
-    is_underscored, is_ascii = having(_LEVEL) == "_", lines.isascii()
-    ys = np.flatnonzero(level.any(axis=1))
-    bars = np.count_nonzero(upright, axis=0)
-    corner = str(cells[ys[0], np.flatnonzero(bars)[0]])
-    posts = "" if corner in lines + " " or is_underscored else corner + "+oO" * (corner in "+oO.")
-    if posts:
-        xs = np.flatnonzero(among(cells[ys[[0, -1]]], posts).any(axis=0) | (bars > 1))
-        ys = np.union1d(ys, np.flatnonzero(among(cells[:, xs[:1]], posts)))
-    else:
-        xs = np.flatnonzero(bars)
-    if len(xs) < 2 or len(ys) < 2:
+    cells, lines = grid.cells, _having(grid, *_UPRIGHT, *_LEVEL)
+    level, upright = (among(cells, _having(grid, *arms)) for arms in (_LEVEL, _UPRIGHT))
+    is_underscored = _having(grid, *_LEVEL) == "_"
+    xs, ys, posts = _lattice(grid, level, upright)
+    dx, dy = _pitch(xs), _pitch(ys)
+    if not (dx and dy) or (len(xs) == len(ys) == 2 and dy > 2):  # the last is only a frame
         return None
-    dx, dy = int(np.gcd.reduce(np.diff(xs))), int(np.gcd.reduce(np.diff(ys)))
     xs, ys = np.arange(xs[0], xs[-1] + 1, dx), np.arange(ys[0], ys[-1] + 1, dy)
-    if len(xs) == len(ys) == 2 and dy > 2:
-        return None  # a frame around a grid
     if min(dx, dy + is_underscored) == 1:
-        if is_ascii or among(cells[np.ix_(ys, xs)], lines).mean() < 0.75:
+        if lines.isascii() or among(cells[np.ix_(ys, xs)], lines).mean() < 0.6:
             return None
     check_size(grid.source.name, len(xs) - 1, len(ys) - 1)
 
@@ -75,8 +86,8 @@ def read_lines(grid: CharacterGrid) -> Reading | None:
     grid.refuse(stray, f"{{}} does not belong here; walls are lines, {dx} columns apart")
 
     if dx == 1:
-        across = among(cells, having({EAST}))[ys][:, xs[:-1]]
-        across &= among(cells, having({WEST}))[ys][:, xs[1:]]
+        across = among(cells, _having(grid, EAST))[ys][:, xs[:-1]]
+        across &= among(cells, _having(grid, WEST))[ys][:, xs[1:]]
     else:
         across, broken = _between(level[ys], among(cells[ys], " "), xs)
         for row, column in np.argwhere(broken)[:1].tolist():
@@ -85,8 +96,8 @@ def read_lines(grid: CharacterGrid) -> Reading | None:
     if is_underscored:
         down = upright[ys[1:]][:, xs]
     elif dy == 1:
-        down = among(cells, having({SOUTH}))[ys[:-1]][:, xs]
-        down &= among(cells, having({NORTH}))[ys[1:]][:, xs]
+        down = among(cells, _having(grid, SOUTH))[ys[:-1]][:, xs]
+        down &= among(cells, _having(grid, NORTH))[ys[1:]][:, xs]
     else:
         down = upright[ys[:-1] + dy // 2][:, xs]
 
@@ -109,7 +120,7 @@ def read_lines(grid: CharacterGrid) -> Reading | None:
     return Reading(maze, "micromouse" if is_ours else "lines", said, ends)
 
 
-def _between(level: Mask, blank: Mask, xs: NDArray[np.intp]) -> tuple[Mask, Mask]:
+def _between(level: Mask, blank: Mask, xs: Offsets) -> tuple[Mask, Mask]:
     """Where a line joins one post to the next, and where it is drawn only in part."""
     shape = len(level), len(xs) - 1, -1
     level, blank = (each[:, xs[0] : xs[-1]].reshape(shape)[:, :, 1:] for each in (level, blank))

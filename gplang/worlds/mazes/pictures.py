@@ -42,18 +42,18 @@ def read_picture(name: str, data: bytes, wall: str | None) -> Reading | None:
     if wall not in (None, "dark", "light"):
         raise GplangError(f"{name}: wall is {wall!r}, but in a picture it is dark or light")
     lightness, hue = _colours(name, pixels)
-    # A thin line that falls between two pixels gives each half its colour, and must stay whole.
-    masks = {"dark": (lightness < 0.6) & (hue == 0), "light": (lightness > 0.4) & (hue == 0)}
+    masks = {"dark": (lightness < 0.5) & (hue == 0), "light": (lightness >= 0.5) & (hue == 0)}
     boxes = {tone: _enclosure(mask) for tone, mask in masks.items()}
     tone, why = (wall, "as given") if wall else _wall(masks, boxes)
     box = boxes[tone] or (slice(0, len(hue)), slice(0, hue.shape[1]))
     walls = masks[tone][box]
-    lattice = thin_lattice(walls, hue[box] > 0) or block_lattice(walls)
+    is_grey = (abs(lightness[box] - 0.5) < 0.1) & (hue[box] == 0)
+    # A thin line that falls between two pixels gives each half its colour, and must stay whole.
+    lattice = thin_lattice(walls | is_grey, hue[box] > 0) or block_lattice(walls)
     is_by_pixel = lattice is None
     lattice = lattice or Lattice(np.arange(walls.shape[1] + 1), np.arange(len(walls) + 1))
     check_size(name, len(lattice.xs) - 1, len(lattice.ys) - 1)
     if not wall and not lattice.lines:
-        is_grey = (abs(lightness[box] - 0.5) < 0.15) & (hue[box] == 0)
         if is_grey[lattice.middles()].any() or (is_by_pixel and thickness(~walls) > 3):
             raise GplangError(
                 f"{name}: the picture shows no grid of square cells in two colours; "
@@ -148,6 +148,12 @@ def _enclosure(mask: Mask) -> Box | None:
     return (spans[0], spans[1]) if is_wall and inside.sum() >= 0.8 * mask.sum() else None
 
 
+def _gaps(mask: Mask) -> int:
+    """In the border, a pixel in from its edge if that may be ragged."""
+    is_thick = min(mask.shape) > 4 and thickness(mask) > 2
+    return len(runs(border(mask[1:-1, 1:-1] if is_thick else mask) == 0)[0])
+
+
 def _wall(masks: dict[str, Mask], boxes: dict[str, Box | None]) -> tuple[str, str]:
     """The tone that is the wall, and what shows it."""
     dark, light = boxes["dark"], boxes["light"]
@@ -156,7 +162,7 @@ def _wall(masks: dict[str, Mask], boxes: dict[str, Box | None]) -> tuple[str, st
     paper = masks["light"][light]
     if not dark:
         is_thin = paper.mean() < 0.62 and thickness(paper) <= thickness(~paper) + 1
-        is_open = len(runs(border(paper) == 0)[0]) > 4
+        is_open = _gaps(paper) > 4
         return (
             ("light", "as in the border") if is_thin and not is_open else ("dark", "by convention")
         )
@@ -164,7 +170,7 @@ def _wall(masks: dict[str, Mask], boxes: dict[str, Box | None]) -> tuple[str, st
     # has few gaps, while that corridor is crossed by every wall that joins the outer one.
     inner, outer = ("dark", "light") if masks["dark"][dark].size < paper.size else ("light", "dark")
     mask = masks[inner][dark if inner == "dark" else light]
-    gaps, share = len(runs(border(mask) == 0)[0]), mask.mean()
+    gaps, share = _gaps(mask), mask.mean()
     if inner == "dark":
         is_wall = share < 0.45 or (gaps <= 4 and share < 0.8 and border(paper).all())
     else:
