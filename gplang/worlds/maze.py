@@ -1,6 +1,7 @@
 """Rules that walk any maze."""
 
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Final
 
@@ -81,6 +82,11 @@ def enter(options: Options, grid: Maze) -> Mouse:
     )
 
 
+@lru_cache(maxsize=1)
+def _queue(size: int) -> Counts:
+    return np.zeros(size, np.int32)
+
+
 def on_shared_map(agent: Mouse, goal: int) -> Mouse:
     size = len(agent.walls)
     return replace(
@@ -91,7 +97,7 @@ def on_shared_map(agent: Mouse, goal: int) -> Mouse:
         through_the_maze=_NO_CELLS,
         closest=0,
         only_goal=goal,
-        queue=one_hot(size, 0, np.int32),  # any content will do
+        queue=_queue(size),
     )
 
 

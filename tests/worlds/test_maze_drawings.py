@@ -55,6 +55,13 @@ def test_a_maze_reads_the_same_however_it_was_drawn_and_saved(style):
         ("+--+--+\n|B  A |\n+--+--+\n", (2, 1, (1, 0), 1)),
         ("+--+--+\n|S     \n+--+--+\n", (2, 1, (0, 0), 1)),
         ("1 0 1 1 1 1\n1 0 0 0 0 1\n1 1 1 1 0 1\n", (6, 3, (1, 0), 5)),
+        ("0 0 1 1 1\n1 0 0 0 1\n1 1 1 0 1\n1 1 1 0 1\n1 1 1 0 1\n", (5, 5, (1, 0), 6)),
+        (",0,1,2,3,4,5\n0,1,0,1,1,1,1\n1,1,0,0,0,0,1\n2,1,1,1,1,0,1\n", (6, 3, (1, 0), 5)),
+        ("1111111\n1200001\n1111101\n1200001\n1111111\n", (7, 5, (1, 1), 10)),
+        (
+            "      +--+--+\nin ->       |\n      +--+  +\n      |       -> out\n      +--+--+",
+            (2, 2, (0, 0), 2),
+        ),
         ("1 0 1\n1 0 1\n1 0 1\n1 0 1\n", (3, 4, (1, 0), 3)),
         ("##########\n# Maze 1 #\n##########\n\n#####\n#S G#\n#####\n", (5, 3, (1, 1), 2)),
     ],
@@ -68,6 +75,13 @@ def test_walls_and_ends_are_worked_out(text, expected):
     [
         ("# ### #\n# #   #\n#   # #\n##### #\n", "no start or goal is marked.* 3 openings"),
         ("+  +--+\n|     |\n+  +  +\n|  |  |\n+--+--+\n", "no start or goal is marked.* 1 opening"),
+        (" _ _ _\n|_  | |\n|_ _ _|\n", "no start or goal is marked.* 0 openings"),
+        (
+            "1,0,1,1\n1,NA,0,1\n1,1,0,1\n",
+            "2:3: a cell of a grid is one character, but this is 'NA'",
+        ),
+        ("1,0,1,1,1\n1,0,0,0,1\n1,1,,0,1\n", "a digit is missing in this row"),
+        ("NaN,0,1,1,1\n1,0,0,0,1\n1,1,1,0,1\n", "1:1: a cell of a grid is one character"),
         (NO_BORDER, "whether '0' or '1' is the wall, or where the ends are; --set wall=0"),
         ("0000100\n" * 6, "whether '0' or '1' is the wall"),
         ("######\n#S ~ #\n# ~~G#\n######\n", "2:4: nothing shows whether '~' is a wall"),

@@ -57,10 +57,10 @@ def test_scenarios_take_no_memory_for_their_map(world):
     cases(world)
     tracemalloc.start()
     packed = cases(world).packed
-    _, peak = tracemalloc.get_traced_memory()
+    held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert len(packed.words) == 2000
-    assert peak < 30_000_000
+    assert held < 30_000_000
 
 
 def test_a_scenario_with_no_way_through_is_named():

@@ -18,6 +18,7 @@ from gplang.worlds.mazes.ends import (
     maze_of_blocks,
 )
 from gplang.worlds.mazes.grid import Mask, regions
+from gplang.worlds.mazes.lattice import runs
 
 SOLID = "#█▓■⬛🧱"
 """Characters that are walls even where no border shows it."""
@@ -44,6 +45,9 @@ def read_blocks(grid: CharacterGrid, wall: str | None, lines: str = "") -> Readi
     check_size(name, blocks.shape[1], len(blocks))
 
     floor = _floor(grid, walls)
+    if walls.isdigit() and floor[-1].isdigit():
+        for row in (row for row, each in enumerate(grid.rows) if " " in each.text):
+            raise grid.fault(row, grid.rows[row].text.index(" "), "a digit is missing in this row")
     found: dict[str, Places] = {}
     for symbol in sorted(grid.symbols - set(walls + floor)):
         places, key = np.flatnonzero(among(cells, symbol)) // repeats, symbol.upper()[0]
@@ -56,7 +60,8 @@ def read_blocks(grid: CharacterGrid, wall: str | None, lines: str = "") -> Readi
         unknown.flat[found[symbol]] = True
     if unknown.any():
         path = unknown | maze.goals | maze.only(*[maze.start] if maze.start else [])
-        if not (maze.start and maze.goals.any() and regions(path).max() == 1):
+        is_solution = len(set(others) - set(_ARROWS)) < 2 and regions(path).max() == 1
+        if not (maze.start and maze.goals.any() and is_solution):
             grid.refuse(
                 unknown.repeat(repeats, axis=1) & ~among(cells, floor),
                 "nothing shows whether {} is a wall; name all the characters that are, as in "
@@ -78,7 +83,9 @@ def _wall(grid: CharacterGrid) -> tuple[str, str]:
     common = [s for s, count in counts.most_common() if count > 2 and s not in "SGEsge"]
     edge = Counter(symbol for symbol in border(cells).tolist() if symbol in common)
     for symbol, count in edge.most_common(1):
-        is_border = min(cells.shape) > 2 and count >= min(0.8 * edge.total(), edge.total() - 2)
+        gaps = len(runs(border(cells) != symbol)[0])
+        least = (0.7 if gaps <= 3 else 0.8) * edge.total()
+        is_border = min(cells.shape) > 2 and count >= min(least, edge.total() - 2)
         is_beaten = symbol == " " or (symbol in _OPEN + "+" and counts["#"])
         if is_border and not is_beaten and (symbol in SOLID or _leaves_ways(among(cells, symbol))):
             if symbol not in _BLANK or (set(common) == {symbol, " "} and _is_thin(cells == symbol)):
@@ -161,6 +168,9 @@ def _marks(
     has_arrows = sum(len(found.get(symbol, ())) for symbol in _ARROWS) > 2
     marks = {s: places for s, places in found.items() if s not in "." + _ARROWS * has_arrows}
     start, goals = choose_marks(marks)
+    if not (start or goals) and [len(places) for places in marks.values()] == [2]:
+        ((symbol, places),) = marks.items()
+        return Mark(f"one {symbol!r}", places[:1]), Mark("the other", places[1:]), []
     if start and not goals and len(found.get(".", ())) == 1:
         goals = "."
     others = [symbol for symbol in found if symbol not in start + goals + "."]

@@ -101,10 +101,11 @@ def _with_ends(
         return int(place) % maze.width, int(place) // maze.width
 
     def is_beside(opening: Places, end: Mark | None) -> bool:
-        apart = (np.divmod(each, maze.width) for each in (opening, end.places[:1] if end else []))
-        (rows, columns), (row, column) = apart
-        reach = maze.blocks is not None
-        return bool(end and (abs(rows - row) + abs(columns - column) <= reach).any())
+        if end is None:
+            return False
+        (rows, columns), (column, row) = np.divmod(opening, maze.width), cell(end.places[0])
+        reach = 0 if maze.blocks is None else 1
+        return bool((abs(rows - row) + abs(columns - column) <= reach).any())
 
     spare = [
         Mark("an opening", each)

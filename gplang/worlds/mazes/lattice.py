@@ -71,7 +71,7 @@ def _lines(walls: Mask) -> Offsets | None:
     upright = walls[: 1 - length].copy()
     for shift in range(1, length):
         upright &= walls[shift : shift + len(upright)]
-    starts, ends = runs(upright.any(axis=0))
+    starts, ends = runs(np.logical_or.reduce(upright))
     if len(starts) < 3 or starts[0] > 1 or ends[-1] < walls.shape[1] - 1:
         return None
     width = np.median((ends - starts)[1:-1])

@@ -114,8 +114,8 @@ def read_lines(grid: CharacterGrid) -> Reading | None:
     if len(found) > _MOST_MARKS:
         found = {symbol: found[symbol] for symbol in "SG" if symbol in found}
     start, goal = (mark(found, symbols) for symbols in choose_marks(found))
-    maze, ends = maze_of_lines(across, down, start, goal, contest=True)
     is_ours = grid.is_verbatim and (dx, dy) == (4, 2) and grid.symbols <= set("oO+.-| SGsg")
+    maze, ends = maze_of_lines(across, down, start, goal, contest=is_ours)
     said = f"lines, {dx} by {dy} characters to a cell"
     return Reading(maze, "micromouse" if is_ours else "lines", said, ends)
 
