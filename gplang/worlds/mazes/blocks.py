@@ -130,7 +130,9 @@ def _leaves_ways(blocks: Mask) -> bool:
 
 
 def _is_thin(blocks: Mask) -> bool:
-    return not (blocks[1:, 1:] & blocks[1:, :-1] & blocks[:-1, 1:] & blocks[:-1, :-1]).any()
+    """Whether they are nowhere two cells thick, in a grid that is large enough to tell."""
+    squares = blocks[1:, 1:] & blocks[1:, :-1] & blocks[:-1, 1:] & blocks[:-1, :-1]
+    return min(blocks.shape) > 4 and not squares.any()
 
 
 def _repeats(blocks: Mask) -> int:
