@@ -11,7 +11,7 @@ IDLE_TURNS = 10_000
 STEPS = 10**12
 GRID_SIDE = 4_096
 CELLS = 200_000_000
-"""In all of a set of generated mazes or teachers, or all the scenarios of one map."""
+"""In all of a set of generated mazes or teachers."""
 CASES = 1_000_000
 POPULATION = 10_000_000
 ISLANDS = 1_024
