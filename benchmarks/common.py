@@ -9,9 +9,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from gplang.runs.given import Given
+from gplang.runs.config.layers import Given
+from gplang.runs.config.settings import set_up
 from gplang.runs.run import Run
-from gplang.runs.settings import set_up
 
 
 def new_run(threads: int = 1, **settings: Any) -> Run:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from deap import algorithms, base, creator, gp, tools
 
-from gplang.worlds.trails import santa_fe
+from gplang.worlds.ant.trails import santa_fe
 
 STEPS = 600
 Action = Callable[[], None]

@@ -10,7 +10,7 @@ from statistics import mean
 
 from benchmarks.common import command, new_run, print_table
 from gplang.evolution.islands import Leg, sail
-from gplang.runs.folder import RunFolder
+from gplang.runs.storage.folder import RunFolder
 from gplang.ui.evolving import carry_on
 from tests.cluster import Dask
 
@@ -111,7 +111,7 @@ def messages() -> None:
 
 
 def _seconds_a_task() -> float:
-    from gplang.runs.cluster import Cluster
+    from gplang.runs.distributed.cluster import Cluster
 
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         dask = Dask(Path(folder), stack)

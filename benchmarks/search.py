@@ -18,10 +18,10 @@ from typing import Any
 from benchmarks.common import finished_run, new_run, print_table
 from gplang.language.tree import Kind, Program
 from gplang.machine.cases import Cases, cases_for
-from gplang.machine.threads import available_threads
 from gplang.runs.experiments.statistics import effort
 from gplang.runs.results import Result, assess
 from gplang.runs.run import Run
+from gplang.support.threads import available_threads
 from gplang.worlds import load_world
 
 FIRST_SEED = 1000

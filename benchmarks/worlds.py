@@ -15,18 +15,18 @@ import numpy as np
 from benchmarks import numpy_learner
 from benchmarks.common import finished_run, print_table
 from gplang.language.checker import check
-from gplang.language.errors import Source
 from gplang.language.infix import infix
-from gplang.language.reader import read
+from gplang.language.syntax.reader import read
 from gplang.language.tree import Kind, Node, Program
 from gplang.machine.cases import Cases
+from gplang.machine.evaluator import Machine
 from gplang.machine.genome import take
-from gplang.machine.machine import Machine
 from gplang.machine.scoring import STEPS
-from gplang.machine.threads import available_threads
-from gplang.runs.programs import read_document
+from gplang.runs.config.programs import read_document
 from gplang.runs.results import assess
 from gplang.runs.run import Run
+from gplang.support.errors import Source
+from gplang.support.threads import available_threads
 from gplang.worlds import admit
 
 SEEDS = range(1000, 1010)

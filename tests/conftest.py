@@ -11,7 +11,9 @@ import pytest
 from hypothesis import settings
 
 from gplang import worlds
-from gplang.machine import machine, randomness
+from gplang.machine import evaluator
+from gplang.support import random_streams
+from tests.command_line import gplang, typing  # noqa: F401
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("quick")
@@ -25,12 +27,12 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def _even_small_jobs_are_shared_out(monkeypatch):
-    monkeypatch.setattr(machine, "_FUEL_ALONE", 150)
+    monkeypatch.setattr(evaluator, "_FUEL_ALONE", 150)
 
 
 @pytest.fixture(autouse=True)
 def _random_seeds_are_the_same_each_time(monkeypatch):
-    monkeypatch.setattr(randomness, "secrets", SimpleNamespace(randbelow=Random(0).randrange))
+    monkeypatch.setattr(random_streams, "secrets", SimpleNamespace(randbelow=Random(0).randrange))
 
 
 @pytest.fixture(autouse=True)

@@ -14,16 +14,16 @@ from pathlib import Path
 
 import numpy as np
 
-from gplang.language.errors import GplangError
-from gplang.language.files import SHIPPED
 from gplang.language.printer import reformat, show
 from gplang.machine.cases import adapted, read_cases
-from gplang.runs import checkpoint
-from gplang.runs.programs import open_document, read_document
-from gplang.runs.resuming import restore
+from gplang.runs.config.programs import open_document, read_document
+from gplang.runs.storage import checkpoint
+from gplang.runs.storage.resuming import restore
+from gplang.support.errors import GplangError
+from gplang.support.files import SHIPPED
 from gplang.worlds import load_world
 from tests.helpers import quietly, run_for
-from tests.worlds.drawn import BLOCK_STYLES, LINE_STYLES, in_blocks, in_lines, perfect
+from tests.worlds.mazes.drawn import BLOCK_STYLES, LINE_STYLES, in_blocks, in_lines, perfect
 
 _WORDS = '( ) [ ] #( | " ; : , . - + # o S G --- 0 1 -1 e9 é − ² ٣ define var set world'
 _WORDS += " height nan 1e999"

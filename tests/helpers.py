@@ -5,23 +5,23 @@ import subprocess
 import sys
 from pathlib import Path
 
-from gplang.evolution.chronicle import Curriculum
+from gplang.evolution.progress import Curriculum
 from gplang.evolution.search import Search
 from gplang.evolution.settings import SearchSettings
 from gplang.language.checker import check
-from gplang.language.errors import Source
 from gplang.language.printer import show
-from gplang.language.reader import read
+from gplang.language.syntax.reader import read
+from gplang.machine.bound_world import Switch
 from gplang.machine.cases import generate_cases
-from gplang.machine.episode import Episode
-from gplang.machine.machine import Machine
-from gplang.machine.switch import Switch
-from gplang.machine.threads import Crew
-from gplang.runs import checkpoint
-from gplang.runs.given import Given
+from gplang.machine.evaluator import Machine
+from gplang.machine.stepping.episode import Episode
+from gplang.runs.config.layers import Given
+from gplang.runs.config.settings import set_up
 from gplang.runs.results import assess
 from gplang.runs.run import Run
-from gplang.runs.settings import set_up
+from gplang.runs.storage import checkpoint
+from gplang.support.errors import Source
+from gplang.support.threads import Crew
 from gplang.ui import cli
 from gplang.worlds import load_world
 

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from gplang.contract.agent import fresh
 from gplang.language.tree import Kind
 from gplang.language.types import COMMAND
-from gplang.machine.agent import fresh
 from gplang.machine.instructions import Ending
 
 

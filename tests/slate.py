@@ -6,9 +6,9 @@ from typing import Annotated, Final
 
 import numpy as np
 
+from gplang.contract.agent import Agent
+from gplang.contract.world import Options, World
 from gplang.language.primitives import Operand, Vector
-from gplang.machine.agent import Agent
-from gplang.machine.world import Options, World
 
 LINES = 24
 

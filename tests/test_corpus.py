@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from gplang.language.errors import SourceError
-from gplang.language.limits import IDLE_TURNS
+from gplang.support.errors import SourceError
+from gplang.support.limits import IDLE_TURNS
 from tests.helpers import cases_of, episode_of, parse, result_of, switch_for
 from tests.oracle import Walker
 from tests.slate import ONCE

@@ -9,15 +9,14 @@ import pytest
 
 from gplang.evolution.settings import Operators
 from gplang.language.core import CORE
-from gplang.language.errors import Source
-from gplang.language.reader import read
+from gplang.language.syntax.reader import read
+from gplang.runs.config.programs import open_document
+from gplang.runs.config.settings import Settings
 from gplang.runs.experiments.design import Plan
-from gplang.runs.programs import open_document
-from gplang.runs.settings import Settings
+from gplang.support.errors import Source
 from gplang.ui.reference import option_rows, own_rows, primitive_rows
 from gplang.ui.repl import evaluating
 from gplang.worlds import NAMES, load_world
-from tests.ui.conftest import gplang  # noqa: F401
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -80,7 +79,7 @@ def test_tables_links_and_programs_are_right(page):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_python_and_settings_work(page, gplang):  # noqa: F811
+def test_python_and_settings_work(page, gplang):
     namespace = {"__name__": __name__}
     for code in blocks(page, "python"):
         exec(code, namespace)
@@ -91,7 +90,7 @@ def test_python_and_settings_work(page, gplang):  # noqa: F811
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_commands_run(page, gplang):  # noqa: F811
+def test_commands_run(page, gplang):
     """At a small size. Those that need a cluster or a terminal are tested elsewhere."""
     Path("data.csv").write_text(
         "Age,Mass,Pulse\n" + "".join(f"{n},{n % 4},{n * n}\n" for n in range(9))
@@ -110,7 +109,7 @@ def test_commands_run(page, gplang):  # noqa: F811
             assert done.status == 0, (line, done.err)
 
 
-def test_the_tutorial_goes_as_it_says(gplang):  # noqa: F811
+def test_the_tutorial_goes_as_it_says(gplang):
     """Its commands run, and each line of output that it shows appears, up to any … in it."""
     sessions = blocks(ROOT / "docs" / "tutorial.md", "(?:text|console)")
     lines = "".join(sessions).splitlines()

@@ -7,7 +7,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from gplang.runs.remote import code_digest
+from gplang.runs.distributed.remote import code_digest
 
 ROOT = Path(__file__).parents[1]
 

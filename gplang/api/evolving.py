@@ -11,16 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gplang.api.programs import Paths, Program, Result, WorldLike, layer_of, paths_in
-from gplang.evolution.census import Census
-from gplang.evolution.chronicle import Statistics
+from gplang.evolution.analysis.census import Census
 from gplang.evolution.population import Population
+from gplang.evolution.progress import Statistics
 from gplang.language import tree
-from gplang.language.errors import GplangError, counted
-from gplang.language.files import write_text
-from gplang.machine.interrupts import patience
-from gplang.runs.folder import RunFolder
+from gplang.runs.config.settings import set_up
 from gplang.runs.run import Conclusion, Run
-from gplang.runs.settings import set_up
+from gplang.runs.storage.folder import RunFolder
+from gplang.support.errors import GplangError, counted
+from gplang.support.files import write_text
+from gplang.support.interrupts import patience
 from gplang.ui import notebook
 from gplang.worlds import admit
 

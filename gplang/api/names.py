@@ -2,11 +2,11 @@
 
 from gplang.api.evolving import Evolution, evolve
 from gplang.api.programs import Program, Result, check_world, load, parse, run
-from gplang.language.errors import GplangError
+from gplang.contract.agent import Agent, Case
+from gplang.contract.scene import Discs, Ink, Lines, Pose, Scene, Tiles, Walls
+from gplang.contract.world import Options, World
 from gplang.language.primitives import Operand, Vector
-from gplang.machine.agent import Agent, Case
-from gplang.machine.scene import Discs, Ink, Lines, Pose, Scene, Tiles, Walls
-from gplang.machine.world import Options, World
+from gplang.support.errors import GplangError
 
 __all__ = [
     "Agent", "Case", "Discs", "Evolution", "GplangError", "Ink", "Lines", "Operand", "Options",

@@ -9,24 +9,24 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from gplang.contract.world import World
 from gplang.language import tree
-from gplang.language.errors import GplangError, Source
 from gplang.language.infix import infix
 from gplang.language.printer import show
-from gplang.language.reader import Document, read
+from gplang.language.syntax.reader import Document, read
+from gplang.machine.bound_world import Switch
 from gplang.machine.cases import Cases, cases_for
-from gplang.machine.episode import Episode
-from gplang.machine.machine import Machine
-from gplang.machine.switch import Switch
-from gplang.machine.threads import Crew
-from gplang.machine.world import World
+from gplang.machine.evaluator import Machine
+from gplang.machine.stepping.episode import Episode
 from gplang.runs import conformance, results
-from gplang.runs.given import Given, Layer, plain_key
-from gplang.runs.programs import header_for, open_document, read_document, switch_of
-from gplang.runs.provenance import Origin, evolved_on, files_for, known_origin
-from gplang.runs.scoring import assess_apart, machine_for
+from gplang.runs.config.layers import Given, Layer, plain_key
+from gplang.runs.config.programs import header_for, open_document, read_document, switch_of
+from gplang.runs.config.provenance import Origin, evolved_on, files_for, known_origin
+from gplang.runs.single_program import assess_apart, machine_for
+from gplang.support.errors import GplangError, Source
+from gplang.support.threads import Crew
 from gplang.ui import notebook
-from gplang.ui.outcomes import summary
+from gplang.ui.results import summary
 from gplang.worlds import GYM, admit
 
 WorldLike: TypeAlias = str | Path | World[Any]
@@ -62,7 +62,7 @@ class Program:
         """For a `gym:` world, a function from an observation to an action."""
         if not self._switch.world.name.startswith(GYM):
             raise GplangError("only a program for a gym: world is a policy")
-        from gplang.worlds.gym import policy_of
+        from gplang.worlds.gym.world import policy_of
 
         return policy_of(self._switch, self.tree)
 
@@ -107,8 +107,8 @@ class Result:
         return summary(self._result).plain
 
     def _repr_html_(self) -> str:
-        from gplang.ui.film import film
-        from gplang.ui.svg import svg
+        from gplang.ui.graphics.recording import film
+        from gplang.ui.graphics.svg import svg
 
         switch, name, drawings = self._program._switch, self._case.name, {}
         if switch.world.is_drawn:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 import numpy as np
 
 from gplang.evolution.population import Population
-from gplang.machine.genome import Floats, Ints
+from gplang.jit.arrays import Floats, Ints
 
 
 def undominated(sizes: Ints, errors: Floats) -> Ints:

@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from gplang.evolution.chronicle import Chronicle, Commit, Generation, Tally, added_up
+from gplang.evolution.progress import Chronicle, Commit, Generation, Tally, added_up
 from gplang.evolution.search import Search
 from gplang.evolution.snapshot import Shelf, Snapshot
-from gplang.machine.compiler import working_time
+from gplang.jit.kernel import working_time
 
 
 class Leg(NamedTuple):

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gplang.evolution.settings import SearchSettings
-from gplang.machine.genome import Floats, Genomes, Ints, joined, take
+from gplang.jit.arrays import Floats, Ints
+from gplang.machine.genome import Genomes, joined, take
 from gplang.machine.scoring import Scores
 
 

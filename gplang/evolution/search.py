@@ -7,23 +7,24 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gplang.evolution.breeder import Breeder
-from gplang.evolution.breeding import Brood, disown
-from gplang.evolution.chronicle import Chronicle, Commit, Curriculum, Generation, Tally, standing
+from gplang.evolution.breeding.breeder import Breeder
+from gplang.evolution.breeding.offspring import Brood, disown
+from gplang.evolution.constant_optimization import tune
+from gplang.evolution.deduplication import distinct
 from gplang.evolution.front import Front, undominated
-from gplang.evolution.methods import Parents, new_method
 from gplang.evolution.population import Population
+from gplang.evolution.progress import Chronicle, Commit, Curriculum, Generation, Tally, standing
 from gplang.evolution.settings import SearchSettings
 from gplang.evolution.snapshot import Shelf, Snapshot, snapshot_of
-from gplang.evolution.tuning import tune
-from gplang.evolution.twins import distinct
+from gplang.evolution.strategies import Parents, new_method
+from gplang.jit.arrays import Floats, Ints
+from gplang.jit.kernel import compiled, working_time
 from gplang.language.tree import Program
 from gplang.machine.cases import Cases
-from gplang.machine.compiler import compiled, working_time
-from gplang.machine.genome import Floats, Genomes, Ints, joined, take, unmarked
-from gplang.machine.machine import Machine
-from gplang.machine.randomness import derive
+from gplang.machine.evaluator import Machine
+from gplang.machine.genome import Genomes, joined, take, unmarked
 from gplang.machine.scoring import Details
+from gplang.support.random_streams import derive
 
 _FRONT_EVERY = 20
 """With a sample, how often its own front is tried on the fixed cases, which is costly."""

@@ -7,8 +7,8 @@ import numpy as np
 
 from gplang.evolution.population import Population
 from gplang.evolution.settings import SearchSettings
-from gplang.machine.genome import Floats, Ints
-from gplang.machine.randomness import Stream, below, weighted
+from gplang.jit.arrays import Floats, Ints
+from gplang.support.random_streams import Stream, below, weighted
 
 LEXICASE_POOL = 2048
 """Lexicase picks among this many at most, so that its cost does not grow with the square."""

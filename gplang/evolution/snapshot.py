@@ -8,10 +8,10 @@ from numpy.typing import DTypeLike, NDArray
 
 from gplang.evolution.population import Population
 from gplang.evolution.settings import SearchSettings
-from gplang.evolution.soundness import make_sound
+from gplang.evolution.verifier import make_sound
+from gplang.jit.kernel import compiled
 from gplang.language.tree import Kind
 from gplang.machine.codec import Codec
-from gplang.machine.compiler import compiled
 from gplang.machine.genome import (
     RAN,
     Genomes,

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from gplang.language import limits
-from gplang.language.errors import SourceError
-from gplang.language.recursion import Recursive, unwind
 from gplang.language.tree import Definition, Kind, Node, Program, Symbol
 from gplang.language.types import COMMAND
+from gplang.support import limits
+from gplang.support.errors import SourceError
+from gplang.support.recursion import Recursive, unwind
 
 
 def callees_first(functions: Sequence[Definition]) -> list[Definition]:

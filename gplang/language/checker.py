@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
-from gplang.language import limits, tree
+from gplang.language import tree
 from gplang.language.calls import callees_first, check_expansion
-from gplang.language.errors import SourceError, Span, counted
-from gplang.language.forms import NOWHERE, Form, Shape
 from gplang.language.header import read_header
 from gplang.language.primitives import Vocabulary
-from gplang.language.reader import Document
-from gplang.language.recursion import Recursive, unwind
 from gplang.language.scope import SPECIAL_FORMS, Scope
+from gplang.language.syntax.forms import NOWHERE, Form, Shape
+from gplang.language.syntax.reader import Document
 from gplang.language.tree import Definition, Kind, Node, Program, Symbol
 from gplang.language.types import COMMAND, Term, Type, Unknown, known, settle, unify
+from gplang.support import limits
+from gplang.support.errors import SourceError, Span, counted
+from gplang.support.recursion import Recursive, unwind
 
 _MISPLACED = {
     "world": "the world form must come first, and only once",

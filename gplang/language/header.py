@@ -3,10 +3,10 @@
 import re
 from itertools import zip_longest
 
-from gplang.language.errors import SourceError
-from gplang.language.forms import Form, Shape
-from gplang.language.reader import Document
+from gplang.language.syntax.forms import Form, Shape
+from gplang.language.syntax.reader import Document
 from gplang.language.tree import Header, OptionValue
+from gplang.support.errors import SourceError
 
 
 def read_header(document: Document) -> Header | None:

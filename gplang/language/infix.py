@@ -1,9 +1,9 @@
 """An expression as it is written in mathematics, for reading only."""
 
 from gplang.language.printer import show_number
-from gplang.language.recursion import Recursive, unwind
 from gplang.language.tree import Kind, Node, Program
 from gplang.language.types import NUMBER
+from gplang.support.recursion import Recursive, unwind
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(2, 6)
 _LEVELS = {

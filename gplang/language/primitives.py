@@ -9,8 +9,8 @@ from typing import Annotated, Any, NewType, TypeAlias, get_args, get_origin, get
 import numpy as np
 from numpy.typing import NDArray
 
-from gplang.language.errors import GplangError
 from gplang.language.types import ANY_VECTOR, BOOL, COMMAND, NUMBER, Type, vector
+from gplang.support.errors import GplangError
 
 Vector: TypeAlias = NDArray[np.float64]
 """A vector of any length. `Annotated[Vector, 3]` fixes it; `Annotated[Vector, "n"]` takes it from

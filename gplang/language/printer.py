@@ -3,11 +3,11 @@
 from bisect import bisect
 from collections.abc import Iterable
 
-from gplang.language.forms import Form, Shape
-from gplang.language.layout import WIDTH, lay_out
-from gplang.language.reader import Document
-from gplang.language.recursion import Recursive, unwind
+from gplang.language.syntax.forms import Form, Shape
+from gplang.language.syntax.layout import WIDTH, lay_out
+from gplang.language.syntax.reader import Document
 from gplang.language.tree import Definition, Header, Kind, Node, OptionValue, Program
+from gplang.support.recursion import Recursive, unwind
 
 
 def show(program: Program, width: int = WIDTH) -> str:

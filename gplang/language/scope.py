@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator
 
-from gplang.language.errors import SourceError, suggestion
-from gplang.language.forms import Form, Shape
 from gplang.language.primitives import Vocabulary
+from gplang.language.syntax.forms import Form, Shape
 from gplang.language.tree import FALSE, TRUE, Symbol, constant_symbol, primitive_symbol
+from gplang.support.errors import SourceError, suggestion
 
 SPECIAL_FORMS = {
     "if": ("(if condition then else)", "One of two branches; a command needs no else."),

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from typing import NamedTuple, TypeAlias
 
-from gplang.language.errors import Span
-from gplang.language.forms import NOWHERE
 from gplang.language.primitives import Primitive
-from gplang.language.recursion import Recursive, unwind
+from gplang.language.syntax.forms import NOWHERE
 from gplang.language.types import ANY_VECTOR, BOOL, COMMAND, NUMBER, Type, vector
+from gplang.support.errors import Span
+from gplang.support.recursion import Recursive, unwind
 
 OptionValue: TypeAlias = bool | int | float | str
 

@@ -14,12 +14,12 @@ from typing import Any
 
 import numpy as np
 
-from gplang.language.errors import GplangError, suggestion
-from gplang.language.files import find
-from gplang.machine import packing
-from gplang.machine.agent import Agent, Case
-from gplang.machine.randomness import derive
-from gplang.machine.world import Options, World
+from gplang.contract.agent import Agent, Case
+from gplang.contract.world import Options, World
+from gplang.jit import packing
+from gplang.support.errors import GplangError, suggestion
+from gplang.support.files import find
+from gplang.support.random_streams import derive
 
 _NOT_CASES = {"readme", "license", "licence", "copying", "thumbs", "desktop"}
 _HIDDEN = ".", "~$", "__MACOSX", "Icon\r"

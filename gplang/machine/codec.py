@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gplang.jit.arrays import records
 from gplang.language.tree import Definition, Kind, Node, Program, Symbol
 from gplang.language.types import BOOL, COMMAND, Type
-from gplang.machine.genome import Genome, depth_of, pack, records, symbol_of
-from gplang.machine.switch import Switch
+from gplang.machine.bound_world import Switch
+from gplang.machine.genome import Genome, depth_of, pack, symbol_of
 
 SYMBOL = records(
     kind=np.uint8,

@@ -5,36 +5,20 @@ A node is one 64-bit word, so that copying and comparing subtrees vectorises.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gplang.machine.compiler import compiled
-from gplang.machine.hints import prefetch
+from gplang.jit.arrays import Floats, Ints
+from gplang.jit.hints import prefetch
+from gplang.jit.kernel import compiled
 
-Ints: TypeAlias = NDArray[np.int64]
-Floats: TypeAlias = NDArray[np.float64]
 Nodes = TypeVar("Nodes", int, Ints)
 
 _SIZE_BITS, _SYMBOL_BITS, _DEPTH_BITS = 24, 22, 16
 DEPTH_UNIT = 1 << (_SIZE_BITS + _SYMBOL_BITS)
 RAN = DEPTH_UNIT << _DEPTH_BITS
 """The bit that marks a node which has run."""
-
-
-def records(**fields: Any) -> np.dtype[Any]:
-    """A record type whose fields are attributes, compiled or not.
-
-    Uncompiled they are plain Python numbers, which makes the interpreter several times as fast as
-    it is with `np.record`.
-    """
-
-    def attribute(name: str) -> property:
-        return property(lambda self: self[name].item(), lambda self, v: self.__setitem__(name, v))
-
-    kind = type("Record", (np.void,), {name: attribute(name) for name in fields})
-    return np.dtype((kind, np.dtype(list(fields.items()), align=True)))
 
 
 def pack(symbol: Nodes, size: Nodes, depth: Nodes) -> Nodes:

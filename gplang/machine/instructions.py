@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gplang.machine.genome import Floats, Ints, records
-from gplang.machine.threads import private
+from gplang.jit.arrays import Floats, Ints, records
+from gplang.support.threads import private
 
 
 class Op(IntEnum):
@@ -87,11 +87,6 @@ class Code(NamedTuple):
     roots: Ints
     """Where each of the genome's trees starts."""
     registers: NDArray[Any]
-
-
-def window(memory: Floats, start: int, length: int) -> Floats:
-    """A vector in memory. Compiled, a literal length is part of its type; see native/."""
-    return memory[start : start + length]
 
 
 def new_code(trees: int, room: int = 1024) -> Code:

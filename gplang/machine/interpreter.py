@@ -2,11 +2,11 @@
 
 import math
 
-from gplang.language.limits import IDLE_TURNS, NODES
-from gplang.machine.agent import Agent
+from gplang.contract.agent import Agent
+from gplang.machine.externs import apply, situation
 from gplang.machine.instructions import Code, Ending, Op, Outcome
 from gplang.machine.lowering import Unit, lower
-from gplang.machine.sockets import apply, situation
+from gplang.support.limits import IDLE_TURNS, NODES
 
 _MOST_INSTRUCTIONS = 8 * NODES
 """More than any checked program needs. Evolved functions that call each other can pass it."""

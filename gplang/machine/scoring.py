@@ -7,14 +7,15 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gplang.machine.agent import Agent, put_down, restart, take_up
+from gplang.contract.agent import Agent, put_down, restart, take_up
+from gplang.jit.arrays import Floats, Ints, records
 from gplang.machine.codec import Rules
-from gplang.machine.genome import Floats, Genomes, Ints, fetch_ahead, genome_at, records
+from gplang.machine.externs import describe, error_of, is_solved
+from gplang.machine.genome import Genomes, fetch_ahead, genome_at
 from gplang.machine.instructions import Code, Ending
 from gplang.machine.interpreter import advance, rewind
 from gplang.machine.lowering import Unit, begin
-from gplang.machine.sockets import describe, error_of, is_solved
-from gplang.machine.threads import claim
+from gplang.support.threads import claim
 
 STEPS, ENDING, DESCRIPTION = range(3)
 """Columns of `Scores.details`. The description is the behaviour, the measures and the curve."""

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from gplang.language.errors import GplangError
-from gplang.machine.world import World
+from gplang.contract.world import World
+from gplang.support.errors import GplangError
 from gplang.worlds import admit, admitted
 
 FOLDER = "world"

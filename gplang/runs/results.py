@@ -6,14 +6,14 @@ from typing import Any, NamedTuple, get_type_hints
 
 import numpy as np
 
-from gplang.language.errors import GplangError
 from gplang.language.tree import Node, Program, primitive_symbol
 from gplang.machine.cases import Cases
 from gplang.machine.codec import Codec
+from gplang.machine.evaluator import Machine
 from gplang.machine.genome import together
 from gplang.machine.instructions import Ending
-from gplang.machine.machine import Machine
 from gplang.machine.scoring import DESCRIPTION, ENDING, STEPS
+from gplang.support.errors import GplangError
 
 
 class CaseResult(NamedTuple):

@@ -6,26 +6,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gplang.evolution.chronicle import Chronicle
 from gplang.evolution.front import undominated
 from gplang.evolution.islands import Archipelago
 from gplang.evolution.population import Population
-from gplang.evolution.rewriting import rewritten
+from gplang.evolution.progress import Chronicle
 from gplang.evolution.search import Search
-from gplang.evolution.simplifying import Simplified, simplify, with_numbers_tuned
+from gplang.evolution.simplify.rewriting import rewritten
+from gplang.evolution.simplify.stages import Simplified, simplify, with_numbers_tuned
 from gplang.language.checker import check
 from gplang.language.tree import Header, Program
 from gplang.machine.cases import Cases
-from gplang.machine.machine import Machine
-from gplang.machine.randomness import derive
-from gplang.machine.threads import Crew
+from gplang.machine.evaluator import Machine
+from gplang.runs.config.programs import header_for, read_document
+from gplang.runs.config.provenance import Lineage, Origin, known_origin, names_of
+from gplang.runs.config.schedule import Environment
+from gplang.runs.config.settings import Setup
+from gplang.runs.config.splits import TRAINING_CASES_CHECKED
 from gplang.runs.conformance import check_own_world
-from gplang.runs.environments import Environment
-from gplang.runs.materials import TRAINING_CASES_CHECKED
-from gplang.runs.programs import header_for, read_document
-from gplang.runs.provenance import Lineage, Origin, known_origin, names_of
 from gplang.runs.results import Result, assess, error_of
-from gplang.runs.settings import Setup
+from gplang.support.random_streams import derive
+from gplang.support.threads import Crew
 
 
 class FrontEntry(NamedTuple):

@@ -10,9 +10,9 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from gplang.language import limits
-from gplang.language.errors import MISTAKES
-from gplang.machine.faults import blaming
+from gplang.contract.faults import blaming
+from gplang.support import limits
+from gplang.support.errors import MISTAKES
 
 app = typer.Typer(
     help="Write, run and evolve programs for agents. With no command, start the REPL.",

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from gplang.language.primitives import Vocabulary
-from gplang.language.reader import tokens
 from gplang.language.scope import SPECIAL_FORMS
+from gplang.language.syntax.reader import tokens
 from gplang.language.types import COMMAND
 from gplang.ui.terminal import out, printable, say
 

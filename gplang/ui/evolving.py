@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 
-from gplang.language.errors import MISTAKES, counted
-from gplang.machine.interrupts import patience
-from gplang.runs.folder import RunFolder
-from gplang.runs.remote import spread
+from gplang.runs.distributed.remote import spread
+from gplang.runs.distributed.workers import Workers
 from gplang.runs.run import Conclusion, Run
-from gplang.runs.workers import Workers
+from gplang.runs.storage.folder import RunFolder
+from gplang.support.errors import MISTAKES, counted
+from gplang.support.interrupts import patience
 from gplang.ui.progress import progress
 from gplang.ui.terminal import say
 

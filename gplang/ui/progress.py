@@ -11,10 +11,10 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from gplang.evolution.chronicle import Generation, Statistics
-from gplang.language.errors import counted
+from gplang.evolution.progress import Generation, Statistics
 from gplang.language.printer import show
 from gplang.runs.run import Run
+from gplang.support.errors import counted
 from gplang.ui.code import highlighted
 from gplang.ui.terminal import out, say
 

@@ -4,10 +4,10 @@ from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any
 
-from gplang.language.errors import GplangError, choices
-from gplang.language.files import find
-from gplang.machine.faults import blaming
-from gplang.machine.world import World
+from gplang.contract.faults import blaming
+from gplang.contract.world import World
+from gplang.support.errors import GplangError, choices
+from gplang.support.files import find
 from gplang.worlds.importing import import_world
 
 NAMES = ("maze", "route", "ant", "learner", "formula", "robot")
@@ -22,7 +22,7 @@ def load_world(name: str) -> World[Any]:
     """A name may come from any file, so it leads only to a world that is installed or admitted."""
     key = name.casefold()
     if key in NAMES:
-        world: World[Any] = getattr(import_module(f"{__name__}.{key}"), key)
+        world: World[Any] = getattr(import_module(f"{__name__}.{key}.world"), key)
         return world
     if key in admitted:
         return admitted[key]
@@ -72,6 +72,6 @@ def admit(chosen: str | Path | World[Any]) -> str:
 
 
 def _gym_world(name: str) -> World[Any]:
-    from gplang.worlds.gym import gym_world
+    from gplang.worlds.gym.world import gym_world
 
     return gym_world(name[len(GYM) :].strip())

@@ -9,11 +9,11 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from gplang.language.errors import GplangError
-from gplang.language.files import read_bytes
-from gplang.machine.faults import blaming, note_world_file
-from gplang.machine.linking import undecorated
-from gplang.machine.world import World
+from gplang.contract.faults import blaming, note_world_file
+from gplang.contract.world import World
+from gplang.support.errors import GplangError
+from gplang.support.files import read_bytes
+from gplang.support.introspection import undecorated
 
 _MAIN = "users_world"
 _imported: list[str] = []

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from gplang.language.printer import show
-from tests.evolution.test_variation import SEEDS
+from tests.evolution.variation.test_variation import SEEDS
 from tests.helpers import run_for, search_for, story_of, switch_for
 from tests.slate import AGAIN, ONCE
 

@@ -4,10 +4,10 @@ import pytest
 from gplang.evolution.population import Population
 from gplang.evolution.selection import LEXICASE_POOL, Ballot, select, selection_of
 from gplang.evolution.settings import SearchSettings
-from gplang.machine.compiler import compiled
+from gplang.jit.kernel import compiled
 from gplang.machine.genome import Genomes
-from gplang.machine.randomness import stream
 from gplang.machine.scoring import Scores
+from gplang.support.random_streams import stream
 
 INF = np.inf
 

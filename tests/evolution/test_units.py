@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pytest
 
-from gplang.evolution.simplifying import simplify
-from gplang.evolution.tuning import tune
+from gplang.contract.agent import Agent
+from gplang.contract.world import World
+from gplang.evolution.constant_optimization import tune
+from gplang.evolution.simplify.stages import simplify
 from gplang.language.printer import show
-from gplang.machine.agent import Agent
 from gplang.machine.codec import Codec
+from gplang.machine.evaluator import Machine
 from gplang.machine.genome import genome_at, together
-from gplang.machine.machine import Machine
-from gplang.machine.world import World
 from gplang.worlds import admit
 from tests.helpers import cases_of, parse, run_for, switch_for
 

@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gplang.language.checker import check
-from gplang.language.errors import Source
-from gplang.language.forms import quote
 from gplang.language.printer import reformat, show
-from gplang.language.reader import read, tokens
+from gplang.language.syntax.forms import quote
+from gplang.language.syntax.reader import read, tokens
 from gplang.language.tree import Header, Program
+from gplang.support.errors import Source
 from tests.helpers import parse, switch_for
 from tests.scribbler import scribble
 from tests.slate import ONCE

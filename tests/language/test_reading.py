@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gplang.language import limits
-from gplang.language.errors import SourceError, UnfinishedInput
-from gplang.language.files import read_source, write_text
 from gplang.language.printer import show
+from gplang.support import limits
+from gplang.support.errors import SourceError, UnfinishedInput
+from gplang.support.files import read_source, write_text
 from tests.helpers import parse, result_of, switch_for
 from tests.slate import ONCE
 

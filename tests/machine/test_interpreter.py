@@ -3,13 +3,13 @@ import math
 import numpy as np
 import pytest
 
-from gplang.machine import interpreter, machine
+from gplang.machine import evaluator, interpreter
 from gplang.machine.codec import Codec
-from gplang.machine.episode import Episode
+from gplang.machine.evaluator import Machine
 from gplang.machine.genome import RAN, together
 from gplang.machine.instructions import Ending
-from gplang.machine.machine import Machine
-from gplang.machine.threads import Crew
+from gplang.machine.stepping.episode import Episode
+from gplang.support.threads import Crew
 from tests.helpers import cases_of, episode_of, parse, result_of, switch_for
 from tests.oracle import Walker
 from tests.scribbler import scribble
@@ -82,7 +82,7 @@ def test_pausing_anywhere_changes_nothing(monkeypatch):
     cases = cases_of(switch)
     programs = [parse(scribble(seed) + " hop", switch) for seed in range(60)]
     expected = [outcome(switch, program, cases) for program in programs]
-    monkeypatch.setattr(machine, "_FUEL", 107)
+    monkeypatch.setattr(evaluator, "_FUEL", 107)
     assert [outcome(switch, program, cases, crew=Crew(3)) for program in programs] == expected
 
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import gplang
-from gplang.language.errors import GplangError
-from gplang.machine.machine import Machine
+from gplang.machine.evaluator import Machine
 from gplang.runs.conformance import check_own_world
+from gplang.support.errors import GplangError
 from tests.helpers import cases_of, switch_for
 
 SOUND, OVERFLOW, SITUATION, IMPURE, NARROW, RAISING = range(6)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from gplang.language.files import SHIPPED
+from gplang.support.files import SHIPPED
 
 BEND = "#####\n#..G#\n#.###\n#S..#\n#####\n"
 

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from gplang.ui.editor import Editor
-from gplang.worlds.mazes.files import MazeFile, converted, open_maze
+from gplang.ui.screens.editor import Editor
+from gplang.worlds.mazes.formats.files import MazeFile, converted, open_maze
 from gplang.worlds.mazes.generators import generate
-from tests.worlds.test_maze_files import POSTS
+from tests.worlds.mazes.test_files import POSTS
 
 RIGHT, UP, ESCAPE = "\x1b[C", "\x1b[A", "\x1b"
 ROOM = "A room\n\n#####\n#..G#\n#...#\n#S..#\n#####\n"

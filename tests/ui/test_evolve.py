@@ -4,12 +4,12 @@ from pathlib import Path
 import pytest
 from rich.console import Console
 
-from gplang.language.files import SHIPPED
-from gplang.runs import checkpoint
+from gplang.runs.storage import checkpoint
+from gplang.support.files import SHIPPED
 from gplang.ui.progress import panel
 from gplang.ui.terminal import THEME
+from gplang.worlds.mazes.formats.text import write_micromouse
 from gplang.worlds.mazes.generators import generate
-from gplang.worlds.mazes.text import write_micromouse
 from tests.helpers import run_for
 
 SMALL = "evolve --seed 5 --population 60 --generations 4 --set size=8"

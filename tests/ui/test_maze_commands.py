@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from gplang.language import limits
-from gplang.ui import screen
-from gplang.worlds.mazes.files import open_maze
-from tests.worlds.drawn import in_lines, perfect
+from gplang.support import limits
+from gplang.ui.screens import screen
+from gplang.worlds.mazes.formats.files import open_maze
+from tests.worlds.mazes.drawn import in_lines, perfect
 
 GRID = "0100\n0101\n0001\n1100\n"
 SETTLED = "--set wall=1 --set start=0,0 --set goal=3,0"

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from gplang import worlds
-from gplang.language.files import SHIPPED
+from gplang.support.files import SHIPPED
 from tests.helpers import contents
 
 FORAGER = (SHIPPED / "examples" / "forager.py").read_text()

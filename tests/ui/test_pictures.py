@@ -6,11 +6,11 @@ from xml.etree import ElementTree
 import pytest
 
 from gplang.machine.cases import generate_cases
-from gplang.runs.given import from_assignments
-from gplang.runs.programs import open_document, read_document
-from gplang.ui.stage import Stage
-from gplang.ui.watch import SPEEDS, Replay
-from tests.worlds.test_maze_files import BLOCKS, POSTS
+from gplang.runs.config.layers import from_assignments
+from gplang.runs.config.programs import open_document, read_document
+from gplang.ui.screens.case_view import Stage
+from gplang.ui.screens.replay import SPEEDS, Replay
+from tests.worlds.mazes.test_files import BLOCKS, POSTS
 
 NAME = "<b>[red]x"
 SVG = "{http://www.w3.org/2000/svg}"

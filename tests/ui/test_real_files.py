@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from gplang.language.files import SHIPPED
+from gplang.support.files import SHIPPED
 
 SAVED_AS = {
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),

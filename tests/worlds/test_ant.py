@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from gplang.language.errors import GplangError
-from gplang.language.files import SHIPPED
-from gplang.worlds.trails import read_trail, santa_fe
+from gplang.support.errors import GplangError
+from gplang.support.files import SHIPPED
+from gplang.worlds.ant.trails import read_trail, santa_fe
 from tests.helpers import result_of, switch_for
 
 ANT = switch_for("ant")

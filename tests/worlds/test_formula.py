@@ -3,10 +3,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from gplang.language.errors import SourceError
 from gplang.language.infix import infix
 from gplang.machine.cases import read_cases
-from gplang.worlds import formula
+from gplang.support.errors import SourceError
+from gplang.worlds.formula import world as formula
 from tests.helpers import parse, result_of, switch_for
 
 FORMULA = switch_for("formula")

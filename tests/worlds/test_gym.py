@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import gplang
-from gplang.machine.debugger import Debugger
 from gplang.machine.instructions import Ending
+from gplang.machine.stepping.debugger import Debugger
 from gplang.worlds import load_world
 from tests.helpers import cases_of, parse, result_of, switch_for
 
@@ -105,6 +105,6 @@ def test_an_unknown_environment_and_a_missing_extra_are_explained(monkeypatch):
     with pytest.raises(gplang.GplangError, match=r"gym:CartPol-v1: .*Did you mean"):
         load_world("gym:CartPol-v1")
     monkeypatch.setitem(sys.modules, "gymnasium", None)
-    monkeypatch.delitem(sys.modules, "gplang.worlds.gym")
+    monkeypatch.delitem(sys.modules, "gplang.worlds.gym.world")
     with pytest.raises(gplang.GplangError, match=r'pip install ".\[gym\]"'):
         load_world(POLE)

@@ -3,10 +3,10 @@ import math
 import numpy as np
 import pytest
 
-from gplang.language.files import SHIPPED
-from gplang.machine.machine import Machine
+from gplang.machine.evaluator import Machine
 from gplang.runs.results import yardstick_curves
-from gplang.worlds.learner import angle
+from gplang.support.files import SHIPPED
+from gplang.worlds.learner.world import angle
 from tests.helpers import cases_of, result_of, switch_for
 
 MANY = switch_for("learner", teachers=5000)

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from gplang.language.errors import GplangError
-from gplang.language.files import SHIPPED
 from gplang.machine.cases import read_cases
-from gplang.worlds import maze
+from gplang.support.errors import GplangError
+from gplang.support.files import SHIPPED
+from gplang.worlds.maze import world as maze
 from tests.helpers import episode_of, result_of, switch_for
 
 BEND = "#####\n#..G#\n#.###\n#S..#\n#####\n"

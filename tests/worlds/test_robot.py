@@ -4,10 +4,11 @@ import random
 import numpy as np
 import pytest
 
-from gplang.language.errors import GplangError
-from gplang.language.files import SHIPPED
-from gplang.machine.drivers import Step, specialisation, trace
-from gplang.worlds import arena, robot
+from gplang.machine.stepping.attribution import Step, specialisation, trace
+from gplang.support.errors import GplangError
+from gplang.support.files import SHIPPED
+from gplang.worlds.robot import arena
+from gplang.worlds.robot import world as robot
 from tests.helpers import cases_of, parse, result_of, switch_for
 
 ROBOT = switch_for("robot")

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from gplang.language import limits
-from gplang.language.errors import GplangError
 from gplang.machine.cases import adapted, read_cases
+from gplang.support import limits
+from gplang.support.errors import GplangError
 from gplang.worlds import load_world
-from gplang.worlds.tables import table
+from gplang.worlds.formula.tables import table
 from tests.fuzzing import damaged
 
 CLEAN = [[1.5, -2.0, 1200.25], [0.25, 3.0, 7.0], [4.0, 5.0, 6.0]]

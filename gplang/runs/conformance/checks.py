@@ -5,13 +5,13 @@ from itertools import cycle
 
 import numpy as np
 
+from gplang.contract.faults import at_line, blaming, in_function
 from gplang.language.tree import Program
+from gplang.machine.bound_world import Switch
 from gplang.machine.cases import Cases
-from gplang.machine.chance import unseeded_chance
-from gplang.machine.episode import Episode
-from gplang.machine.faults import at_line, blaming, in_function
-from gplang.machine.machine import Machine
-from gplang.machine.switch import Switch
+from gplang.machine.evaluator import Machine
+from gplang.machine.stepping.episode import Episode
+from gplang.runs.conformance.chance import unseeded_chance
 from gplang.runs.conformance.plays import Play
 from gplang.runs.conformance.programs import Sampler
 from gplang.runs.conformance.reporters import check_laws

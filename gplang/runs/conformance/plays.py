@@ -4,21 +4,21 @@ import copy
 from random import Random
 from typing import NoReturn
 
-from gplang.language.errors import GplangError
+from gplang.contract.agent import Case
+from gplang.contract.faults import in_function
+from gplang.contract.scene import Scene
 from gplang.language.printer import one_line
 from gplang.language.tree import Program
 from gplang.machine import scoring
-from gplang.machine.agent import Case
 from gplang.machine.cases import Cases
-from gplang.machine.episode import Episode
-from gplang.machine.fast_forward import fast_forward
-from gplang.machine.faults import in_function
+from gplang.machine.evaluator import Machine
 from gplang.machine.genome import together
-from gplang.machine.machine import Machine
-from gplang.machine.scene import Scene
 from gplang.machine.scoring import Scores
+from gplang.machine.stepping.episode import Episode
+from gplang.machine.stepping.fast_forward import fast_forward
 from gplang.runs.conformance.reporters import check_purity, questions
 from gplang.runs.conformance.states import changed_field, changed_score, overflowing_field
+from gplang.support.errors import GplangError
 
 _WINDOW = 30
 """Instructions that are run both ways at each later point of a compiled play."""

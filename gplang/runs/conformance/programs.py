@@ -6,7 +6,7 @@ from random import Random
 from gplang.language import tree
 from gplang.language.tree import Node, Program, Symbol, primitive_symbol
 from gplang.language.types import BOOL, COMMAND, NUMBER, Type
-from gplang.machine.switch import Switch
+from gplang.machine.bound_world import Switch
 
 _FOREVER = 1e12
 _ARITHMETIC = "add", "subtract", "multiply", "less"

@@ -7,21 +7,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gplang.evolution.ingredients import catalogue
-from gplang.evolution.laws import by_law
-from gplang.language.errors import GplangError, Source
-from gplang.language.forms import Form, Shape
+from gplang.contract.agent import Agent, fresh
+from gplang.contract.faults import in_function
+from gplang.evolution.simplify.laws import by_law
+from gplang.evolution.variation.primitive_set import catalogue
 from gplang.language.primitives import Primitive
 from gplang.language.printer import one_line
-from gplang.language.reader import read
+from gplang.language.syntax.forms import Form, Shape
+from gplang.language.syntax.reader import read
 from gplang.language.tree import Node, Program
 from gplang.language.types import BOOL, Type
-from gplang.machine.agent import Agent, fresh
-from gplang.machine.episode import Errand
-from gplang.machine.faults import in_function
-from gplang.machine.switch import Switch
+from gplang.machine.bound_world import Switch
+from gplang.machine.stepping.episode import Errand
 from gplang.runs.conformance.programs import Sampler
 from gplang.runs.conformance.states import are_close, changed_field
+from gplang.support.errors import GplangError, Source
 
 _ARGUMENTS = 0.0, 1.0, -1.0, 0.5, -0.5, 2.0, 3.0, -3.0, 10.0, -10.0, 100.0, 1000.0
 _INSTANCES_OF_A_LAW, _MOST_AT_ONCE = 12, 16

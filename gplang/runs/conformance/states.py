@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from gplang.machine.agent import Agent
+from gplang.contract.agent import Agent
+from gplang.machine.bound_world import Switch
 from gplang.machine.scoring import DESCRIPTION, STEPS, Scores
-from gplang.machine.switch import Switch
 
 _LARGEST = np.iinfo(np.int64).max
 

@@ -10,14 +10,14 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BeforeValidator, Field
 
 from gplang.evolution.settings import Model
-from gplang.language import limits
-from gplang.language.errors import Source, choices
-from gplang.language.files import check_no_links
-from gplang.runs import kit
+from gplang.runs.config.layers import Given, Layer, from_values, read_toml, validated
+from gplang.runs.config.settings import anchored, set_up
 from gplang.runs.experiments.trials import curves_of, measures_of
-from gplang.runs.given import Given, Layer, from_values, read_toml, validated
 from gplang.runs.run import Run
-from gplang.runs.settings import anchored, set_up
+from gplang.runs.storage import bundle
+from gplang.support import limits
+from gplang.support.errors import Source, choices
+from gplang.support.files import check_no_links
 
 COPY = "# A copy of the file that this folder was last run from.\n"
 """Starts the design in an experiment's folder."""
@@ -61,7 +61,7 @@ class Plan(Model):
 class Variant(NamedTuple):
     run: Run
     """With any seed. That it could be set up shows that its settings and files are good."""
-    kit: kit.Kit
+    kit: bundle.Kit
     """With no seed."""
     asked: dict[str, Any]
     """Its settings as the design gives them, without any default."""
@@ -140,8 +140,8 @@ def variant_of(*layers: Layer, asked: dict[str, Any]) -> Variant:
     first, second = (set_up(*layers, {"seed": Given(seed, "a seed")}) for seed in (0, 1))
     run = Run(first)
     run.check_world()
-    values = kit.portable(run.settings)
+    values = bundle.portable(run.settings)
     del values["seed"]
     if first.switch.options.seed != second.switch.options.seed:
         del values["options"]["seed"]
-    return Variant(run, kit.inputs_of(run) | {kit.SETTINGS: kit.as_toml(values)}, asked)
+    return Variant(run, bundle.inputs_of(run) | {bundle.SETTINGS: bundle.as_toml(values)}, asked)

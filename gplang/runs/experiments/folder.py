@@ -7,17 +7,18 @@ from typing import Self
 
 from pydantic import ValidationError
 
-from gplang.language.errors import GplangError
-from gplang.language.files import check_no_links, read_source, remove_drafts, write_text
-from gplang.runs import kit
-from gplang.runs.claims import claiming
+from gplang.runs.config.layers import read_toml
+from gplang.runs.config.provenance import SEEN
+from gplang.runs.config.settings import VERSION, read_settings
+from gplang.runs.distributed.processes import Processes
+from gplang.runs.distributed.remote import parcel_of
+from gplang.runs.distributed.workers import Workers
 from gplang.runs.experiments.design import COPY, Design, asked_of, variant_of
 from gplang.runs.experiments.trials import Trial, migrated, run_trial
-from gplang.runs.given import read_toml
-from gplang.runs.provenance import SEEN
-from gplang.runs.remote import parcel_of
-from gplang.runs.settings import VERSION, read_settings
-from gplang.runs.workers import Processes, Workers
+from gplang.runs.storage import bundle
+from gplang.runs.storage.locking import claiming
+from gplang.support.errors import GplangError
+from gplang.support.files import check_no_links, read_source, remove_drafts, write_text
 
 _DESIGN = "experiment.toml"
 
@@ -43,7 +44,7 @@ class ExperimentFolder:
             for name, variant in design.variants.items():
                 (path / name / "trials").mkdir(parents=True, exist_ok=True)
                 remove_drafts(path / name / "trials")
-                kit.unpack(variant.kit, path / name)
+                bundle.unpack(variant.kit, path / name)
 
     def __enter__(self) -> Self:
         return self
@@ -86,20 +87,23 @@ class ExperimentFolder:
 
     def _keep_released_defaults(self, name: str) -> None:
         """A variant that an earlier release began goes on in that way, if its design is as then."""
-        file, variant = self.path / name / kit.SETTINGS, self.design.variants[name]
+        file, variant = self.path / name / bundle.SETTINGS, self.design.variants[name]
         layer = read_settings(file, confined=True)
         if "version" in layer and layer["version"].value == VERSION:
             return
         is_same_world = "world" in layer and layer["world"].value == variant.run.settings.world
         if is_same_world and asked_of(read_toml(self.path / _DESIGN)[0], name) == variant.asked:
             files = {n: data for n, data in variant.kit.items() if not n.endswith(SEEN)}
-            files[kit.SETTINGS] = file.read_bytes()
+            files[bundle.SETTINGS] = file.read_bytes()
             self.design.variants[name] = variant_of(layer, asked=variant.asked)._replace(kit=files)
 
     def _check_unchanged(self, name: str) -> None:
         """Runs that were made in different ways must never be counted together."""
         folder, files = self.path / name, self.design.variants[name].kit
-        old, new = read_toml(folder / kit.SETTINGS)[0], tomllib.loads(files[kit.SETTINGS].decode())
+        old, new = (
+            read_toml(folder / bundle.SETTINGS)[0],
+            tomllib.loads(files[bundle.SETTINGS].decode()),
+        )
         changed = [key for key in old | new if old.get(key) != new.get(key)]
         changed.sort(key=lambda key: key not in old or key not in new)
         inputs = [
@@ -108,7 +112,7 @@ class ExperimentFolder:
             *folder.glob("world/**/*.py"),
         ]
         kept = {f.relative_to(folder).as_posix(): f.read_bytes() for f in inputs if f.is_file()}
-        changed += [f for f in kept | files if f != kit.SETTINGS and kept.get(f) != files.get(f)]
+        changed += [f for f in kept | files if f != bundle.SETTINGS and kept.get(f) != files.get(f)]
         if changed:
             raise GplangError(
                 f"{folder} holds runs of {name} from before {changed[0]} was changed; "

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from gplang.machine.genome import Floats
+from gplang.jit.arrays import Floats
 
 CONFIDENCE = 0.95
 

@@ -7,15 +7,15 @@ from statistics import fmean
 
 from pydantic import BaseModel, ConfigDict
 
-from gplang.evolution.census import FIGURES, Census
-from gplang.evolution.chronicle import Statistics
+from gplang.contract.faults import blaming
+from gplang.evolution.analysis.census import FIGURES, Census
+from gplang.evolution.progress import Statistics
 from gplang.language.printer import show
 from gplang.language.tree import Program
 from gplang.machine.cases import Cases, cases_for
-from gplang.machine.drivers import specialisation, trace
-from gplang.machine.faults import blaming
-from gplang.runs.given import Given
-from gplang.runs.remote import Parcel, open_parcel
+from gplang.machine.stepping.attribution import specialisation, trace
+from gplang.runs.config.layers import Given
+from gplang.runs.distributed.remote import Parcel, open_parcel
 from gplang.runs.results import Result
 from gplang.runs.run import Run
 

@@ -5,21 +5,22 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gplang.language.errors import MISTAKES, GplangError, counted
 from gplang.language.infix import infix
 from gplang.language.printer import show
-from gplang.machine.interrupts import terminable
-from gplang.machine.threads import available_threads
-from gplang.runs.folder import RunFolder
-from gplang.runs.given import Given, Layer, from_assignments
+from gplang.runs.config.layers import Given, Layer, from_assignments
+from gplang.runs.config.settings import read_settings, set_up
+from gplang.runs.distributed.remote import workers_for
+from gplang.runs.distributed.workers import Workers
 from gplang.runs.own_worlds import world_flag
 from gplang.runs.results import finite
 from gplang.runs.run import Conclusion, Run
-from gplang.runs.settings import read_settings, set_up
-from gplang.runs.workers import Workers, workers_for
+from gplang.runs.storage.folder import RunFolder
+from gplang.support.errors import MISTAKES, GplangError, counted
+from gplang.support.interrupts import terminable
+from gplang.support.threads import available_threads
 from gplang.ui.code import highlighted
 from gplang.ui.evolving import carry_on, how_it_stopped, introduce
-from gplang.ui.outcomes import show_curves, show_path, summary
+from gplang.ui.results import show_curves, show_path, summary
 from gplang.ui.terminal import command_line, print_json, remark, say
 
 

@@ -5,17 +5,18 @@ from typing import Any
 
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from gplang.language.errors import MISTAKES, counted
-from gplang.language.files import find, write_text
-from gplang.machine.interrupts import terminable
-from gplang.machine.threads import available_threads
+from gplang.runs.distributed.remote import workers_for
+from gplang.runs.distributed.workers import Workers
+from gplang.runs.experiments.analysis import Findings
 from gplang.runs.experiments.design import read_design
-from gplang.runs.experiments.findings import Findings
 from gplang.runs.experiments.folder import ExperimentFolder
 from gplang.runs.own_worlds import world_flag
 from gplang.runs.results import finite
-from gplang.runs.workers import Workers, workers_for
-from gplang.ui.findings import figure, sheets
+from gplang.support.errors import MISTAKES, counted
+from gplang.support.files import find, write_text
+from gplang.support.interrupts import terminable
+from gplang.support.threads import available_threads
+from gplang.ui.experiment_tables import figure, sheets
 from gplang.ui.terminal import command_line, out, plain_table, print_json, printable, remark, say
 
 

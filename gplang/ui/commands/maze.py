@@ -5,20 +5,27 @@ from bisect import bisect
 from collections.abc import Sequence
 from pathlib import Path
 
-from gplang.language import limits
-from gplang.language.errors import GplangError, counted
-from gplang.language.files import check_free, find, replacing, write_text
-from gplang.machine.randomness import derive, new_seed
-from gplang.machine.scene import Pose
-from gplang.runs.given import Given, from_assignments, validated
-from gplang.ui.film import Film
-from gplang.ui.picture import fits, picture
-from gplang.ui.svg import check_svg, svg
+from gplang.contract.scene import Pose
+from gplang.runs.config.layers import Given, from_assignments, validated
+from gplang.support import limits
+from gplang.support.errors import GplangError, counted
+from gplang.support.files import check_free, find, replacing, write_text
+from gplang.support.random_streams import derive, new_seed
+from gplang.ui.graphics.cells import fits, picture
+from gplang.ui.graphics.recording import Film
+from gplang.ui.graphics.svg import check_svg, svg
 from gplang.ui.terminal import err, out, say
 from gplang.worlds.mazes.draft import verdict
-from gplang.worlds.mazes.files import FORMATS, NOTES, MazeFile, converted, format_named, open_maze
-from gplang.worlds.mazes.text import micromouse_bytes
-from gplang.worlds.walking import MazeOptions, generated, placed
+from gplang.worlds.mazes.formats.files import (
+    FORMATS,
+    NOTES,
+    MazeFile,
+    converted,
+    format_named,
+    open_maze,
+)
+from gplang.worlds.mazes.formats.text import micromouse_bytes
+from gplang.worlds.mazes.walker import MazeOptions, generated, placed
 
 _BY_SUFFIX = {".maz": "binary", ".num": "mms", ".map": "movingai"}
 _MOST_ROWS = 200
@@ -77,8 +84,8 @@ def convert(
 
 def edit(path: Path, size: int | None, assignments: Sequence[str], *, blocks: bool) -> None:
     """A drawing that gplang cannot write is left as it is, and a copy in text is edited."""
-    from gplang.ui.editor import Editor
-    from gplang.ui.screen import need_terminal
+    from gplang.ui.screens.editor import Editor
+    from gplang.ui.screens.screen import need_terminal
 
     try:
         found = find(path, "mazes")

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from gplang.language.files import check_free, write_text
-from gplang.runs.saved import SavedRun
+from gplang.runs.storage.saved import SavedRun
+from gplang.support.files import check_free, write_text
 from gplang.ui.report.run import page
 from gplang.ui.terminal import say
 

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from gplang.language.errors import GplangError
-from gplang.language.files import write_text
-from gplang.machine.agent import Case
+from gplang.contract.agent import Case
 from gplang.machine.cases import Cases, cases_for
-from gplang.machine.episode import Episode
-from gplang.machine.threads import Crew
-from gplang.runs.given import from_assignments
-from gplang.runs.programs import Opened, open_document, read_document
-from gplang.runs.provenance import files_for, known_origin, origin_of
-from gplang.runs.scoring import assess_apart, machine_for, options_and_settings
-from gplang.ui.outcomes import show_curves, show_path, show_result
+from gplang.machine.stepping.episode import Episode
+from gplang.runs.config.layers import from_assignments
+from gplang.runs.config.programs import Opened, open_document, read_document
+from gplang.runs.config.provenance import files_for, known_origin, origin_of
+from gplang.runs.single_program import assess_apart, machine_for, options_and_settings
+from gplang.support.errors import GplangError
+from gplang.support.files import write_text
+from gplang.support.threads import Crew
+from gplang.ui.results import show_curves, show_path, show_result
 from gplang.ui.terminal import out, print_json, say
 
 
@@ -63,8 +63,8 @@ def run(
 
 
 def _save_pictures(opened: Opened, case: Case, display: Display) -> None:
-    from gplang.ui.film import film
-    from gplang.ui.svg import check_svg, svg
+    from gplang.ui.graphics.recording import film
+    from gplang.ui.graphics.svg import check_svg, svg
 
     if not opened.switch.world.is_drawn:
         raise GplangError(f"the {opened.switch.world.name} world does not say how it is drawn")
@@ -81,9 +81,9 @@ def _save_pictures(opened: Opened, case: Case, display: Display) -> None:
 
 
 def _watch(opened: Opened, case: Case, display: Display) -> None:
-    from gplang.ui.screen import need_terminal
-    from gplang.ui.stage import Stage
-    from gplang.ui.watch import Replay
+    from gplang.ui.screens.case_view import Stage
+    from gplang.ui.screens.replay import Replay
+    from gplang.ui.screens.screen import need_terminal
 
     if display.as_json:
         raise GplangError("--watch takes the screen, so it cannot go with --json")

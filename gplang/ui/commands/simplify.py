@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from gplang.evolution.factoring import factored, factoring_label
-from gplang.language.files import check_local, check_writable, write_text
+from gplang.evolution.simplify.factoring import factored, factoring_label
 from gplang.language.printer import reformat, show
-from gplang.machine.threads import Crew
-from gplang.runs.given import from_assignments
-from gplang.runs.programs import open_document, read_document
-from gplang.runs.provenance import origin_of, pruning_cases
-from gplang.runs.scoring import machine_for, options_and_settings, simplified
+from gplang.runs.config.layers import from_assignments
+from gplang.runs.config.programs import open_document, read_document
+from gplang.runs.config.provenance import origin_of, pruning_cases
+from gplang.runs.single_program import machine_for, options_and_settings, simplified
+from gplang.support.files import check_local, check_writable, write_text
+from gplang.support.threads import Crew
 from gplang.ui.code import print_program
 from gplang.ui.terminal import err, say
 

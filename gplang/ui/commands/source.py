@@ -4,11 +4,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from gplang.language.errors import MISTAKES, counted
-from gplang.language.files import check_local, write_text
 from gplang.language.printer import reformat
-from gplang.runs.given import from_assignments
-from gplang.runs.programs import open_document, read_document
+from gplang.runs.config.layers import from_assignments
+from gplang.runs.config.programs import open_document, read_document
+from gplang.support.errors import MISTAKES, counted
+from gplang.support.files import check_local, write_text
 from gplang.ui.code import print_program
 from gplang.ui.terminal import complain, say
 

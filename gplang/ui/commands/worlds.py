@@ -5,15 +5,15 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from gplang.language.core import CORE
-from gplang.language.errors import GplangError
-from gplang.language.files import SHIPPED, read_source, write_text
 from gplang.language.scope import SPECIAL_FORMS
+from gplang.machine.bound_world import Switch
 from gplang.machine.cases import cases_for
-from gplang.machine.machine import Machine
-from gplang.machine.switch import Switch
+from gplang.machine.evaluator import Machine
+from gplang.runs.config.layers import from_assignments
+from gplang.runs.config.programs import switch_on
 from gplang.runs.conformance import CHECKS, THOROUGH, check_world
-from gplang.runs.given import from_assignments
-from gplang.runs.programs import switch_on
+from gplang.support.errors import GplangError
+from gplang.support.files import SHIPPED, read_source, write_text
 from gplang.ui.reference import option_rows, own_rows
 from gplang.ui.terminal import command_line, out, plain_table, printable, say
 from gplang.worlds import NAMES, admit, load_world, names

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from rich.text import Text
 
-from gplang.evolution.census import FIGURES
-from gplang.language.errors import GplangError, Source, counted
-from gplang.language.forms import Form
-from gplang.language.reader import read
-from gplang.runs.censuses import modules_in
-from gplang.runs.saved import SavedRun
+from gplang.evolution.analysis.census import FIGURES
+from gplang.language.syntax.forms import Form
+from gplang.language.syntax.reader import read
+from gplang.runs.storage.censuses import modules_in
+from gplang.runs.storage.saved import SavedRun
+from gplang.support.errors import GplangError, Source, counted
 from gplang.ui.code import highlighted
 from gplang.ui.progress import sparkline
 from gplang.ui.repl.programs import take

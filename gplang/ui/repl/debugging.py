@@ -5,24 +5,24 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gplang.language.errors import GplangError, Source, counted, suggestion
-from gplang.language.reader import read
 from gplang.language.scope import spellings
+from gplang.language.syntax.reader import read
 from gplang.language.tree import Kind, Node, Program
 from gplang.language.types import BOOL, COMMAND
 from gplang.machine.codec import Codec
-from gplang.machine.episode import Errand
 from gplang.machine.genome import RAN, together
-from gplang.machine.interrupts import on_interrupt
+from gplang.machine.stepping.episode import Errand
+from gplang.support.errors import GplangError, Source, counted, suggestion
+from gplang.support.interrupts import on_interrupt
 from gplang.ui.code import highlighted
-from gplang.ui.repl.live import checked
+from gplang.ui.repl.live_agent import checked
 from gplang.ui.repl.programs import opened
 from gplang.ui.repl.registry import command, number_in
 from gplang.ui.repl.session import Breakpoint, Session
-from gplang.ui.screen import need_terminal
-from gplang.ui.stage import Stage
+from gplang.ui.screens.case_view import Stage
+from gplang.ui.screens.replay import Replay
+from gplang.ui.screens.screen import need_terminal
 from gplang.ui.terminal import out, say
-from gplang.ui.watch import Replay
 
 _ROWS_BESIDES_STAGE = 3
 

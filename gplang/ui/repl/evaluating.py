@@ -7,19 +7,19 @@ from itertools import groupby
 from rich.table import Table
 from rich.text import Text
 
-from gplang.language.errors import GplangError, Source, UnfinishedInput, suggestion
-from gplang.language.forms import Form
-from gplang.language.reader import Document, read
 from gplang.language.scope import SPECIAL_FORMS
+from gplang.language.syntax.forms import Form
+from gplang.language.syntax.reader import Document, read
 from gplang.language.types import COMMAND
 from gplang.machine.instructions import Ending
-from gplang.runs.programs import switch_of
+from gplang.runs.config.programs import switch_of
+from gplang.support.errors import GplangError, Source, UnfinishedInput, suggestion
 from gplang.ui.reference import constant_rows, primitive_rows
 from gplang.ui.repl import browsing, debugging, evolving, programs, worlds
-from gplang.ui.repl.live import checked, defined_name
+from gplang.ui.repl.live_agent import checked, defined_name
 from gplang.ui.repl.registry import COMMANDS, Command, command, parse_command
 from gplang.ui.repl.session import Session
-from gplang.ui.stage import show_value, whereabouts
+from gplang.ui.screens.case_view import show_value, whereabouts
 from gplang.ui.terminal import out, printable, say
 
 _TOPICS = (worlds, programs, debugging, evolving, browsing)

@@ -7,29 +7,29 @@ from pathlib import Path
 
 from rich.text import Text
 
-from gplang.evolution.one_child import one_child
+from gplang.evolution.breeding.one_child import one_child
 from gplang.evolution.settings import Operators
-from gplang.language.changes import change_between
 from gplang.language.checker import check
-from gplang.language.errors import GplangError, Source, counted, suggestion
-from gplang.language.files import write_text
-from gplang.language.reader import read
+from gplang.language.diff import change_between
+from gplang.language.syntax.reader import read
 from gplang.language.tree import Node, Program
-from gplang.machine.randomness import derive
-from gplang.runs.environments import Change
-from gplang.runs.folder import RunFolder
-from gplang.runs.given import Given, Layer
+from gplang.runs.config.layers import Given, Layer
+from gplang.runs.config.schedule import Change
+from gplang.runs.config.settings import Setup, set_up
 from gplang.runs.run import Run
-from gplang.runs.saved import SavedRun
-from gplang.runs.settings import Setup, set_up
+from gplang.runs.storage.folder import RunFolder
+from gplang.runs.storage.saved import SavedRun
+from gplang.support.errors import GplangError, Source, counted, suggestion
+from gplang.support.files import write_text
+from gplang.support.random_streams import derive
 from gplang.ui.code import highlighted
 from gplang.ui.evolving import carry_on, how_it_stopped, introduce
-from gplang.ui.outcomes import summary
 from gplang.ui.repl.programs import opened, take
 from gplang.ui.repl.registry import command, number_in
 from gplang.ui.repl.session import Held, Session
 from gplang.ui.repl.worlds import world_layer
-from gplang.ui.stage import excerpt
+from gplang.ui.results import summary
+from gplang.ui.screens.case_view import excerpt
 from gplang.ui.terminal import say
 
 _MUTATIONS = [name for name in Operators.model_fields if name not in ("cloning", "crossover")]

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from gplang.language.errors import MISTAKES, Source
-from gplang.language.files import decoded
-from gplang.language.reader import bracket_balance
-from gplang.machine.faults import blaming
-from gplang.runs.given import from_assignments
-from gplang.runs.programs import read_document, switch_of
+from gplang.contract.faults import blaming
+from gplang.language.syntax.reader import bracket_balance
+from gplang.runs.config.layers import from_assignments
+from gplang.runs.config.programs import read_document, switch_of
+from gplang.support.errors import MISTAKES, Source
+from gplang.support.files import decoded
 from gplang.ui.repl import browsing, programs, worlds
 from gplang.ui.repl.evaluating import evaluate, is_command, is_unfinished
 from gplang.ui.repl.registry import parse_command

@@ -7,24 +7,24 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from gplang.evolution.factoring import factored, factoring_label
+from gplang.evolution.simplify.factoring import factored, factoring_label
 from gplang.language.checker import check
-from gplang.language.errors import GplangError, Source, counted
-from gplang.language.files import check_free, find, read_source, write_text
 from gplang.language.header import read_header
 from gplang.language.infix import infix
 from gplang.language.printer import show, show_header
-from gplang.language.reader import Document, read
+from gplang.language.syntax.reader import Document, read
 from gplang.language.tree import Program
-from gplang.runs.programs import header_for
-from gplang.runs.provenance import Origin, known_origin, pruning_cases, tell_if_not_its_own
-from gplang.runs.scoring import assess_apart, simplified
+from gplang.runs.config.programs import header_for
+from gplang.runs.config.provenance import Origin, known_origin, pruning_cases, tell_if_not_its_own
+from gplang.runs.single_program import assess_apart, simplified
+from gplang.support.errors import GplangError, Source, counted
+from gplang.support.files import check_free, find, read_source, write_text
 from gplang.ui.code import highlighted
-from gplang.ui.outcomes import show_curves, show_result
-from gplang.ui.outline import terminal_tree
-from gplang.ui.repl.live import checked
+from gplang.ui.graphics.trees import terminal_tree
+from gplang.ui.repl.live_agent import checked
 from gplang.ui.repl.registry import command, path_in, words
 from gplang.ui.repl.session import Held, Session
+from gplang.ui.results import show_curves, show_result
 from gplang.ui.terminal import out, say
 
 _MOST_LINES, _MOST_TWIGS = 60, 300

@@ -18,14 +18,14 @@ from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.styles import Style
 from rich.text import Text
 
-from gplang.language.errors import GplangError
-from gplang.language.files import SHIPPED
-from gplang.language.reader import tokens
+from gplang.language.syntax.reader import tokens
+from gplang.support.errors import GplangError
+from gplang.support.files import SHIPPED
 from gplang.ui.code import highlighted
 from gplang.ui.repl.evaluating import is_command, is_unfinished, vocabulary_rows
 from gplang.ui.repl.registry import COMMANDS, parse_command
 from gplang.ui.repl.session import Session
-from gplang.ui.screen import fragments
+from gplang.ui.screens.screen import fragments
 from gplang.ui.terminal import printable
 
 _WORD = re.compile(r"[^\s()\[\]]*\Z")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from gplang.language.errors import GplangError, suggestion
+from gplang.support.errors import GplangError, suggestion
 from gplang.ui.repl.session import Session
 
 Action: TypeAlias = Callable[[Session, str], None]

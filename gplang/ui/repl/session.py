@@ -6,25 +6,25 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from gplang.contract.agent import Case, fresh
 from gplang.language.checker import check
-from gplang.language.errors import GplangError, Source
-from gplang.language.forms import Form
 from gplang.language.printer import show
-from gplang.language.reader import Document, read
+from gplang.language.syntax.forms import Form
+from gplang.language.syntax.reader import Document, read
 from gplang.language.tree import Program
-from gplang.machine.agent import Case, fresh
+from gplang.machine.bound_world import Switch
 from gplang.machine.cases import Cases, adapted, cases_for
-from gplang.machine.machine import Machine
-from gplang.machine.switch import Switch
-from gplang.machine.threads import Crew
-from gplang.runs.folder import RunFolder
-from gplang.runs.given import Layer
-from gplang.runs.programs import header_for, header_layer, open_document
-from gplang.runs.provenance import Origin, files_for
-from gplang.runs.saved import SavedRun
-from gplang.runs.scoring import machine_for
-from gplang.ui.repl.live import Definitions, Live, checked, defined_name
-from gplang.ui.stage import Stage
+from gplang.machine.evaluator import Machine
+from gplang.runs.config.layers import Layer
+from gplang.runs.config.programs import header_for, header_layer, open_document
+from gplang.runs.config.provenance import Origin, files_for
+from gplang.runs.single_program import machine_for
+from gplang.runs.storage.folder import RunFolder
+from gplang.runs.storage.saved import SavedRun
+from gplang.support.errors import GplangError, Source
+from gplang.support.threads import Crew
+from gplang.ui.repl.live_agent import Definitions, Live, checked, defined_name
+from gplang.ui.screens.case_view import Stage
 
 
 class Held(NamedTuple):

@@ -3,16 +3,16 @@
 from pathlib import Path
 
 from gplang.evolution.settings import Operators
-from gplang.language.errors import counted
-from gplang.machine.switch import Switch
-from gplang.runs.given import Given, Layer, from_assignments, validated
-from gplang.runs.programs import world_of
-from gplang.runs.relevance import excluded
-from gplang.runs.settings import Settings, set_up
-from gplang.ui.picture import picture
+from gplang.machine.bound_world import Switch
+from gplang.runs.config.layers import Given, Layer, from_assignments, validated
+from gplang.runs.config.programs import world_of
+from gplang.runs.config.relevance import excluded
+from gplang.runs.config.settings import Settings, set_up
+from gplang.support.errors import counted
+from gplang.ui.graphics.cells import picture
 from gplang.ui.repl.registry import command, path_in, words
 from gplang.ui.repl.session import Session
-from gplang.ui.stage import whereabouts
+from gplang.ui.screens.case_view import whereabouts
 from gplang.ui.terminal import out, printable, say
 from gplang.worlds import admit, names
 

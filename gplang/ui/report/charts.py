@@ -7,10 +7,10 @@ from itertools import pairwise
 import numpy as np
 from markupsafe import Markup
 
-from gplang.evolution.census import FIGURES, Census
-from gplang.evolution.chronicle import Statistics
+from gplang.evolution.analysis.census import FIGURES, Census
+from gplang.evolution.progress import Statistics
 from gplang.runs.results import CaseResult
-from gplang.runs.saved import FrontRow
+from gplang.runs.storage.saved import FrontRow
 from gplang.ui.report import plots
 
 _MOST_LINES = 6

@@ -8,9 +8,9 @@ import numpy as np
 from markupsafe import Markup
 from matplotlib.axes import Axes
 
-from gplang.runs.experiments.findings import Band, Findings
+from gplang.runs.experiments.analysis import Band, Findings
 from gplang.runs.experiments.folder import ExperimentFolder
-from gplang.ui.findings import sheets
+from gplang.ui.experiment_tables import sheets
 from gplang.ui.report import plots
 from gplang.ui.report.templates import filled
 

@@ -5,28 +5,28 @@ from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
 
-from gplang.evolution.factoring import factored
+from gplang.evolution.simplify.factoring import factored
 from gplang.language.checker import check
-from gplang.language.files import read_source
 from gplang.language.infix import infix
 from gplang.language.printer import show
-from gplang.language.reader import read
+from gplang.language.syntax.reader import read
 from gplang.machine.cases import read_cases
-from gplang.machine.drivers import Step, specialisation, trace
-from gplang.machine.episode import Episode
-from gplang.machine.machine import Machine
-from gplang.machine.threads import Crew
-from gplang.runs.censuses import modules_in
+from gplang.machine.evaluator import Machine
+from gplang.machine.stepping.attribution import Step, specialisation, trace
+from gplang.machine.stepping.episode import Episode
 from gplang.runs.results import assess, yardstick_curves
-from gplang.runs.saved import SavedRun
-from gplang.runs.scoring import assess_apart
+from gplang.runs.single_program import assess_apart
+from gplang.runs.storage.censuses import modules_in
+from gplang.runs.storage.saved import SavedRun
+from gplang.support.files import read_source
+from gplang.support.threads import Crew
 from gplang.ui.code import pieces
-from gplang.ui.film import film
-from gplang.ui.outcomes import summary
-from gplang.ui.outline import svg_tree
+from gplang.ui.graphics.recording import film
+from gplang.ui.graphics.svg import svg
+from gplang.ui.graphics.trees import svg_tree
 from gplang.ui.report.charts import census_charts, charts, lines, scatter
 from gplang.ui.report.templates import filled
-from gplang.ui.svg import svg
+from gplang.ui.results import summary
 
 _REPLAYS, _MOST_STEPS_REPLAYED, _MOST_TWIGS, _MOST_ON_FRONT, _MOST_CASES = 3, 3000, 400, 40, 1000
 _MOST_MODULES = 12

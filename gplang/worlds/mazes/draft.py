@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gplang.machine.scene import NORTH, WEST
+from gplang.contract.scene import NORTH, WEST
 from gplang.worlds.mazes.grid import Cell, Maze, edges, sides, sides_of_blocks
 
 _BYTES_OF_UNDO = 2**28

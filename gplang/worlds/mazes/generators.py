@@ -5,9 +5,9 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from gplang.machine.compiler import compiled
-from gplang.machine.randomness import Stream, below, derive, stream, uniform
-from gplang.machine.scene import NORTH, SOUTH, WEST
+from gplang.contract.scene import NORTH, SOUTH, WEST
+from gplang.jit.kernel import compiled
+from gplang.support.random_streams import Stream, below, derive, stream, uniform
 from gplang.worlds.mazes.grid import (
     Counts,
     Mask,

@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gplang.machine.compiler import compiled
-from gplang.machine.scene import EAST, NORTH, SOUTH, WEST, Ink, Scene, Shape, Tiles, Walls
+from gplang.contract.scene import EAST, NORTH, SOUTH, WEST, Ink, Scene, Shape, Tiles, Walls
+from gplang.jit.kernel import compiled
 
 Mask: TypeAlias = NDArray[np.bool_]
 Sides: TypeAlias = NDArray[np.uint8]

@@ -1,0 +1,1 @@
+"""Measurements of a population that play no part in the search."""

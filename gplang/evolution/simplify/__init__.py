@@ -1,0 +1,1 @@
+"""Making a program smaller and easier to read."""

@@ -1,0 +1,1 @@
+"""The variation operators, and the typed grammar that they grow code from."""

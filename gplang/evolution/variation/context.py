@@ -1,0 +1,105 @@
+"""What the operators work with."""
+
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gplang.evolution.settings import Operators, SearchSettings
+from gplang.evolution.variation.grammar import Grammar, sort_of
+from gplang.evolution.variation.growing import Bench, Room, grow
+from gplang.evolution.variation.points import NONE, tree_of
+from gplang.jit.arrays import Floats
+from gplang.language.tree import BLOCK, Kind, if_symbol
+from gplang.language.types import BOOL, COMMAND
+from gplang.machine.codec import Codec
+from gplang.machine.genome import Genome, symbol_of
+
+
+class Operator(IntEnum):
+    """Named as in `settings.Operators`."""
+
+    CLONING = 0
+    CROSSOVER = 1
+    SUBTREE_MUTATION = 2
+    POINT_MUTATION = 3
+    CONSTANT_MUTATION = 4
+    INSERTION = 5
+    GUARDED_INSERTION = 6
+    WRAPPING = 7
+    HOISTING = 8
+    DELETION = 9
+    DUPLICATION = 10
+
+
+class Variation(NamedTuple):
+    """The settings of the operators, as compiled code reads them."""
+
+    running_rates: Floats
+    targets: NDArray[np.bool_]
+    """By operator and symbol, whether the one can act at the other."""
+    of_type: NDArray[np.bool_]
+    """By type and symbol, whether the symbol has the type."""
+    block: int
+    guard: int
+    """The symbols of a block and of an `if` of commands; NONE if the run has none."""
+    bool_type: int
+    aim: float
+    at_end: float
+    inner_points: float
+    attempts: int
+    mutation_depth: int
+    max_depth: int
+    max_size: int
+
+
+def running_rates(operators: Operators) -> Floats:
+    return np.cumsum([getattr(operators, each.name.lower()) for each in Operator], dtype=float)
+
+
+def variation_of(settings: SearchSettings, codec: Codec) -> Variation:
+    targets = np.ones((len(Operator), len(codec.symbols)), bool)
+    targets[Operator.CROSSOVER] = [s.result.name in settings.crossover_types for s in codec.symbols]
+    targets[Operator.CONSTANT_MUTATION] = [s.kind is Kind.LITERAL for s in codec.symbols]
+    targets[Operator.DUPLICATION] = [s.kind is Kind.CALL for s in codec.symbols]
+    commands = [symbol.result == COMMAND for symbol in codec.symbols]
+    targets[[Operator.INSERTION, Operator.GUARDED_INSERTION, Operator.DELETION]] = commands
+    return Variation(
+        running_rates(settings.operators),
+        targets,
+        codec.rules.symbols["type"] == np.arange(len(codec.types))[:, None],
+        codec.numbers.get(BLOCK, NONE),
+        codec.numbers.get(if_symbol(COMMAND), NONE),
+        codec.types.index(BOOL) if BOOL in codec.types else NONE,
+        float(settings.aim),
+        float(settings.at_end * codec.rules.once),
+        float(settings.inner_points),
+        settings.attempts,
+        settings.mutation_depth,
+        settings.max_depth,
+        settings.max_size,
+    )
+
+
+class Workshop(NamedTuple):
+    grammar: Grammar
+    variation: Variation
+    bench: Bench
+
+
+def symbol_at(shop: Workshop, genome: Genome, node: int) -> Any:
+    return shop.grammar.symbols[symbol_of(genome.nodes[node])]
+
+
+def sort_at(shop: Workshop, genome: Genome, node: int, type_: int) -> int:
+    """The sort of new code of this type, in the tree that a node is in."""
+    return sort_of(shop.grammar, tree_of(genome.nodes, node), type_)
+
+
+def sprout(shop: Workshop, sort: int, depth: int, nodes: int) -> bool:
+    """Add new code to the patch, if it can be done with a patch of so many nodes in all."""
+    deepest = min(shop.variation.max_depth, depth + shop.variation.mutation_depth)
+    return grow(
+        shop.bench, shop.grammar, sort, Room(depth, 0, deepest, nodes - shop.bench.length[0])
+    )

@@ -1,0 +1,172 @@
+"""A run's ingredients as tables, with the least that each costs, so that growing cannot dead-end.
+
+A *sort* is what a hole in a growing tree may be filled with: a type in one of the genome's trees
+(which decides the variables and functions in scope), or there a layered block.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gplang.evolution.settings import SearchSettings
+from gplang.evolution.variation.primitive_set import Ingredient
+from gplang.jit.arrays import Ints, records
+from gplang.language.tree import BLOCK, Kind, Symbol
+from gplang.language.types import COMMAND
+from gplang.machine.codec import Codec
+from gplang.support.errors import GplangError, counted
+
+IMPOSSIBLE = 2**40
+
+PRODUCTION = records(symbol=np.int64, arity=np.int64, first_argument=np.int64, weight=np.float64)
+
+
+class Grammar(NamedTuple):
+    symbols: NDArray[Any]
+    productions: NDArray[Any]
+    """In order of their sorts."""
+    first_production: Ints
+    """By sort, with one more at the end."""
+    arguments: Ints
+    """The sorts of all the productions' arguments."""
+    costs: Ints
+    """The fewest nodes in a tree, by production and greatest depth; deeper is as the last."""
+    least: Ints
+    """The same by sort."""
+    sorts_per_tree: int
+    command_sort: int
+    """Where the growing of a command starts, within a tree's sorts."""
+    lowest: float
+    highest: float
+    scale: float
+    """New numbers lie from `lowest` to `highest`, and are whole when multiplied by `scale`."""
+    clamp: bool
+
+
+def sort_of(grammar: Grammar, tree: int, type_: int) -> int:
+    """The sort to grow for a type. Type 0 is `command`."""
+    return tree * grammar.sorts_per_tree + (type_ if type_ else grammar.command_sort)
+
+
+def at_depth(table: Ints, row: int, depth: int) -> int:
+    return int(table[row, min(depth, table.shape[1] - 1)])
+
+
+def build_grammar(
+    codec: Codec, ingredients: Sequence[Ingredient], settings: SearchSettings
+) -> Grammar:
+    """The grammar of a run, unless its ingredients or limits allow no program."""
+    layered = settings.block_shape == "layered" and any(i.symbol == BLOCK for i in ingredients)
+    per_tree, command_sort = len(codec.types) + 1, len(codec.types) if layered else 0
+
+    rows: list[tuple[int, Ingredient, list[int]]] = []
+    for tree in range(codec.rules.trees):
+        base = tree * per_tree
+        for ingredient in ingredients:
+            if not in_scope(ingredient.symbol, tree, codec):
+                continue
+            sort = codec.types.index(ingredient.symbol.result)
+            holes = [
+                command_sort if t == COMMAND else codec.types.index(t) for t in ingredient.arguments
+            ]
+            if ingredient.symbol == BLOCK:
+                sort, holes = command_sort, holes if len(holes) == 2 else [0] * 3
+            rows.append((base + sort, ingredient, [base + hole for hole in holes]))
+    rows.sort(key=lambda row: row[0])
+
+    sorts = codec.rules.trees * per_tree
+    costs, least = _costs([(sort, holes) for sort, _, holes in rows], sorts)
+    ends = np.cumsum([0, *(len(holes) for _, _, holes in rows)])
+    productions = [
+        (codec.numbers[ingredient.symbol], len(holes), first, ingredient.weight)
+        for (_, ingredient, holes), first in zip(rows, ends, strict=False)
+    ]
+    grammar = Grammar(
+        codec.rules.symbols,
+        np.array(productions, PRODUCTION),
+        np.searchsorted([sort for sort, _, _ in rows], np.arange(sorts + 1)),
+        np.array([hole for _, _, holes in rows for hole in holes], np.int64),
+        costs,
+        least,
+        per_tree,
+        command_sort,
+        float(settings.constants[0]),
+        float(settings.constants[1]),
+        10.0**settings.decimals,
+        settings.clamp,
+    )
+    _check(grammar, codec, [ingredient for _, ingredient, _ in rows], settings)
+    return grammar
+
+
+def root_sorts(grammar: Grammar, codec: Codec) -> list[int]:
+    return [sort_of(grammar, tree, type_) for tree, type_ in enumerate(codec.root_types)]
+
+
+def in_scope(symbol: Symbol, tree: int, codec: Codec) -> bool:
+    """A tree sees its own parameters and the definitions before it, so nothing calls itself."""
+    names = [definition.symbol.name for definition in codec.definitions]
+    if symbol.kind is Kind.PARAMETER:
+        return names.index(symbol.owner) == tree
+    return (
+        symbol.kind not in (Kind.VARIABLE, Kind.SET, Kind.CALL) or names.index(symbol.name) < tree
+    )
+
+
+def _costs(productions: Sequence[tuple[int, list[int]]], sorts: int) -> tuple[Ints, Ints]:
+    """Allow one more level at a time, until that makes nothing smaller."""
+    least, by_production, by_sort = [IMPOSSIBLE] * sorts, [], []
+    while True:
+        costs = [min(IMPOSSIBLE, 1 + sum(least[h] for h in holes)) for _, holes in productions]
+        deeper = list(least)
+        for (sort, _), cost in zip(productions, costs, strict=True):
+            deeper[sort] = min(deeper[sort], cost)
+        by_production.append(costs)
+        by_sort.append(deeper)
+        if deeper == least:
+            return np.array(by_production, np.int64).T.copy(), np.array(by_sort, np.int64).T.copy()
+        least = deeper
+
+
+def _check(
+    grammar: Grammar, codec: Codec, rows: Sequence[Ingredient], settings: SearchSettings
+) -> None:
+    body, result = root_sorts(grammar, codec)[-1], codec.switch.vocabulary.result
+    base = body - body % grammar.sorts_per_tree
+    usable = {
+        row.name for row, cost in zip(rows, grammar.costs, strict=True) if cost[-1] < IMPOSSIBLE
+    }
+    no_program = grammar.least[body, -1] == IMPOSSIBLE
+    for row in rows:
+        if row.name not in usable and (
+            row.required or (no_program and row.symbol.result == result)
+        ):
+            lacking = [
+                type_
+                for type_ in row.arguments
+                if grammar.least[base + codec.types.index(type_), -1] == IMPOSSIBLE
+            ]
+            raise GplangError(
+                f"primitives: {row.name} needs a {(lacking or row.arguments)[0]}, "
+                "and none can be made from the primitives chosen"
+            )
+    if no_program:
+        raise GplangError(f"primitives: a program is a {result}, and none of those chosen is one")
+    wanted = {result, *(d.symbol.result for d in codec.definitions)}
+    for _ in codec.types:
+        wanted |= {t for row in rows if row.symbol.result in wanted for t in row.arguments}
+    for row in rows:
+        if row.required and row.symbol.result not in wanted:
+            raise GplangError(
+                f"primitives: {row.name} gives a {row.symbol.result}, and none of those chosen "
+                "takes one; control forms such as if and block must be listed too"
+            )
+    if at_depth(grammar.least, body, settings.max_depth) > settings.max_size:
+        depth = int((grammar.least[body] < IMPOSSIBLE).argmax())
+        nodes = counted(int(grammar.least[body, depth]), "node")
+        raise GplangError(
+            f"max_depth {settings.max_depth} and max_size {settings.max_size} allow no program: "
+            f"the shallowest has depth {depth} and {nodes}"
+        )

@@ -1,0 +1,76 @@
+"""Choosing the node at which an operator acts."""
+
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from gplang.jit.arrays import Ints
+from gplang.machine.genome import after, has_run, size_of, symbol_of
+from gplang.support.random_streams import Stream, below
+
+NONE = -1
+ANYWHERE, INNER, LEAF = range(3)
+
+_GUESSES = 12
+
+
+class Wish(NamedTuple):
+    """What a point must be."""
+
+    symbols: NDArray[Any]
+    """Whether each symbol will do."""
+    level: int
+    """ANYWHERE, INNER or LEAF."""
+    ran: bool
+    """Whether it must have run."""
+
+
+def _suits(node: int, wish: Wish) -> bool:
+    wrong_level = wish.level == (INNER if size_of(node) == 1 else LEAF)
+    return bool(
+        wish.symbols[symbol_of(node)] & (not wrong_level) & (has_run(node) | (not wish.ran))
+    )
+
+
+def pick(rng: Stream, nodes: Ints, start: int, end: int, wish: Wish) -> int:
+    """Any one of these nodes that suits, or NONE. The level is waived if nothing has it."""
+    for _ in range(_GUESSES if start < end else 0):
+        node = start + below(rng, end - start)
+        if _suits(nodes[node], wish):
+            return node
+    for level in (wish.level, ANYWHERE):
+        wish, count = Wish(wish.symbols, level, wish.ran), 0
+        for node in range(start, end):
+            count += _suits(nodes[node], wish)
+        count = below(rng, count) + 1 if count else 0
+        for node in range(start, end if count else start):
+            count -= _suits(nodes[node], wish)
+            if count == 0:
+                return node
+    return NONE
+
+
+def tree_of(nodes: Ints, node: int) -> int:
+    """Which of the genome's trees a node is in."""
+    tree = root = 0
+    while after(nodes, root) <= node:
+        tree, root = tree + 1, after(nodes, root)
+    return tree
+
+
+def root_of(nodes: Ints, tree: int) -> int:
+    root = 0
+    for _ in range(tree):
+        root = after(nodes, root)
+    return root
+
+
+def parent_of(nodes: Ints, node: int) -> int:
+    """The node's parent, or NONE for a root."""
+    parent, visited = NONE, 0
+    while visited != node:
+        if after(nodes, visited) > node:
+            parent, visited = visited, visited + 1
+        else:
+            visited = after(nodes, visited)
+    return parent

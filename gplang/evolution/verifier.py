@@ -1,0 +1,79 @@
+"""Checking genomes that come from outside. Compiled code trusts every genome to be well typed."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gplang.evolution.variation.grammar import in_scope
+from gplang.jit.arrays import Ints, records
+from gplang.jit.kernel import compiled
+from gplang.language.tree import Kind, Symbol
+from gplang.language.types import COMMAND
+from gplang.machine.codec import Codec
+from gplang.machine.genome import Genomes, after, depth_of, genome_at, size_up, symbol_of
+from gplang.support import limits
+
+SIGNATURE = records(type=np.int64, fewest=np.int64, most=np.int64, first=np.int64, last=np.int64)
+
+
+class Typing(NamedTuple):
+    signatures: NDArray[Any]
+    """By symbol: its type, how many children it may have, and where its parameters are."""
+    parameters: Ints
+    roots: Ints
+    """The type of each tree."""
+    scopes: NDArray[np.bool_]
+    """By tree and symbol."""
+
+
+def make_sound(genomes: Genomes, codec: Codec) -> bool:
+    """Work out the nodes' sizes from their depths, and tell whether every program is sound."""
+    signatures, parameters = [], [0]
+    for symbol in codec.symbols:
+        first = len(parameters)
+        parameters += map(codec.types.index, symbol.parameters)
+        type_ = codec.types.index(symbol.result)
+        signatures.append((type_, *_children(symbol), first, len(parameters) - 1))
+    roots = np.array(codec.root_types)
+    scopes = [[in_scope(s, tree, codec) for s in codec.symbols] for tree in range(len(roots))]
+    typing = Typing(np.array(signatures, SIGNATURE), np.array(parameters), roots, np.array(scopes))
+    return _make_sound(genomes, typing)
+
+
+def _children(symbol: Symbol) -> tuple[int, int]:
+    count = len(symbol.parameters)
+    if symbol.kind in (Kind.BLOCK, Kind.AND, Kind.OR):
+        return 0, limits.NODES
+    if symbol.primitive and symbol.primitive.folds:
+        return count, limits.NODES
+    return count - (symbol.kind is Kind.IF and symbol.result == COMMAND), count
+
+
+@compiled
+def _make_sound(genomes: Genomes, typing: Typing) -> bool:
+    for index in range(len(genomes.sizes)):
+        nodes, tree, depth = genome_at(genomes, index).nodes, -1, -1
+        size_up(nodes)
+        for node in range(len(nodes)):
+            symbol, tree = symbol_of(nodes[node]), tree + (depth_of(nodes[node]) == 0)
+            if depth_of(nodes[node]) > depth + 1 or tree == len(typing.roots):
+                return False
+            depth = depth_of(nodes[node])
+            if depth == 0 and typing.signatures[symbol].type != typing.roots[tree]:
+                return False
+            if not typing.scopes[tree, symbol] or not _has_its_children(nodes, node, typing):
+                return False
+        if tree != len(typing.roots) - 1:
+            return False
+    return True
+
+
+def _has_its_children(nodes: Ints, node: int, typing: Typing) -> bool:
+    signature, child, count = typing.signatures[symbol_of(nodes[node])], node + 1, 0
+    while child < after(nodes, node):
+        wanted = typing.parameters[min(signature.first + count, signature.last)]
+        if typing.signatures[symbol_of(nodes[child])].type != wanted:
+            return False
+        child, count = after(nodes, child), count + 1
+    return bool(signature.fewest <= count <= signature.most)

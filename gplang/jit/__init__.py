@@ -1,0 +1,1 @@
+"""The just-in-time compiler: plain Python functions to machine code, through Numba."""

@@ -1,0 +1,1 @@
+"""Concrete syntax: reading text into forms, and laying forms out as text."""

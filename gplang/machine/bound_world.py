@@ -1,0 +1,132 @@
+"""A world with its options, and what is plugged into the machine to run it."""
+
+import linecache
+import math
+from collections.abc import Callable
+from typing import Any, cast, get_args
+
+from gplang.contract import returns
+from gplang.contract.faults import in_function
+from gplang.contract.world import F, Options, World
+from gplang.jit import lanes
+from gplang.jit.arrays import window
+from gplang.jit.hints import opaque
+from gplang.jit.linking import Bindings, Linker, digest_of
+from gplang.language.primitives import Primitive, hints_of
+from gplang.language.types import BOOL, NUMBER
+from gplang.machine import codegen, externs
+from gplang.machine.instructions import Op, Outcome
+from gplang.support.errors import GplangError
+
+_RUNNING_HOOKS = "error", "solved", "situation", "behaviour", "curve"
+
+
+class Switch:
+    """A world with its options: the op of each primitive, and the code that applies it."""
+
+    def __init__(self, world: World[Any], options: Options) -> None:
+        if "error" not in world.hooks:
+            raise GplangError(f"the {world.name} world declares no error function")
+        self.world, self.options, self.vocabulary = world, options, world.vocabulary(options)
+        closing, self.yardsticks = world.closing_step(options), world.yardsticks(options)
+        primitives = [*self.vocabulary.primitives, *self.yardsticks, *filter(None, [closing])]
+        distinct = {primitive.function: primitive for primitive in primitives}
+        self._ops = {function: op for op, function in enumerate(distinct, Op.FIRST_PRIMITIVE)}
+        self.functions = [
+            *(function for function, primitive in distinct.items() if primitive.takes_agent),
+            *(world.hooks[role] for role in _RUNNING_HOOKS if role in world.hooks),
+            *world.measures.values(),
+        ]
+        """Those of the world's that run and score a case."""
+        self.is_solved: Callable[[Any], bool] = world.hooks.get(
+            "solved", _without_error(world.hooks["error"])
+        )
+        self._plain: dict[object, object] = {}
+        self.closing_op = self.op_of(closing) if closing else 0
+        behaviour = world.hooks.get("behaviour")
+        self.behaviour_size = _tuple_length(behaviour) if behaviour else 0
+        self.ages = world.ages(options)
+        """How many errors its curve has."""
+        self.lengths = sorted(
+            {t.length for p in primitives for t in (p.result, *p.parameters)} - {0}
+        )
+        """Of the world's own vectors."""
+
+        by_op = {self.op_of(primitive): primitive for primitive in distinct.values()}
+        self.source = "\n".join(
+            [
+                *codegen.apply(by_op, self.lengths),
+                *codegen.apply_to_block(by_op if world.lockstep else {}, self.lengths),
+                *codegen.describe(self.behaviour_size, len(world.measures), bool(self.ages)),
+                f"# {digest_of(self.functions) if world.compiled else ''}",
+            ]
+        )
+        """Switches with the same source share compiled code, so it names the world's code too."""
+        self._primitives = by_op
+
+    def op_of(self, primitive: Primitive) -> int:
+        return self._ops[primitive.function]
+
+    def plain(self, function: F) -> F:
+        """A copy of one of the machine's functions that runs this world uncompiled."""
+        if function not in self._plain:
+            linker = Linker(self.bindings(), lambda copy: copy, deep=False)
+            self._plain[function] = linker.link(function)
+        return cast(F, self._plain[function])
+
+    def bindings(self) -> Bindings:
+        """What to plug into each of the interpreter's sockets."""
+        hooks = dict(self.world.hooks)
+        for role, subject, expected in (
+            ("error", "the error", returns.NUMBER),
+            ("solved", "solved", returns.TRUTH),
+            ("situation", "the situation", returns.SITUATION),
+            ("behaviour", "the behaviour", returns.numbers(self.behaviour_size)),
+        ):
+            if role in hooks:
+                hooks[role] = self._checked(hooks[role], subject, expected)
+        namespace: dict[str, Any] = {**vars(lanes), **hooks, "__name__": __name__}
+        namespace |= {"Outcome": Outcome, "window": window, "opaque": opaque}
+        for op, primitive in self._primitives.items():
+            wanted = {BOOL: returns.CONDITION, NUMBER: returns.NUMBER}.get(primitive.result)
+            namespace[f"op_{op}"] = self._checked(
+                primitive.function, "this reporter", wanted if primitive.takes_agent else None
+            )
+        for index, measure in enumerate(self.world.measures.values()):
+            namespace[f"measure_{index}"] = self._checked(measure, "a measure", returns.NUMBER)
+        name = f"<switch of {self.world.name}>"
+        linecache.cache[name] = (len(self.source), None, self.source.splitlines(True), name)
+        exec(compile(self.source, name, "exec"), namespace)  # numbers and our own words only
+        return {
+            externs.apply: namespace["apply"],
+            externs.apply_to_block: namespace["apply_to_block"],
+            externs.describe: namespace["describe"],
+            externs.error_of: hooks["error"],
+            externs.is_solved: hooks.get("solved", self.is_solved),
+            externs.situation: hooks.get("situation", _never_the_same),
+        }
+
+    def _checked(
+        self, function: Callable[..., Any], subject: str, expected: returns.Expected | None
+    ) -> Callable[..., Any]:
+        if expected is None or self.world.is_built_in:
+            return function
+        return returns.Checked(function, subject, expected)
+
+
+def _tuple_length(function: Callable[..., Any]) -> int:
+    hint = hints_of(function).get("return")
+    if length := len(getattr(hint, "_fields", get_args(hint))):
+        return length
+    raise in_function(function, "annotate each number that it gives, as in -> tuple[int, float]")
+
+
+def _without_error(error: Callable[[Any], float]) -> Callable[[Any], bool]:
+    def solved(agent: Any) -> bool:
+        return error(agent) == 0
+
+    return solved
+
+
+def _never_the_same(agent: Any) -> float:
+    return math.nan

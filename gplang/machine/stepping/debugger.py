@@ -1,0 +1,160 @@
+"""Moving through a case in both directions. Going back is going forward from an earlier copy."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gplang.contract.agent import Case
+from gplang.contract.scene import Pose
+from gplang.language.tree import Kind, Node, Program
+from gplang.language.types import BOOL, COMMAND
+from gplang.machine.bound_world import Switch
+from gplang.machine.genome import RAN
+from gplang.machine.instructions import PARTIAL, Op
+from gplang.machine.stepping.attribution import Drivers
+from gplang.machine.stepping.episode import Episode, Value
+
+_MOVES_BETWEEN_COPIES = 200
+_COPIES_PER_DOUBLING = 6
+"""Older copies are thinned out, so that their number grows with the logarithm of the time."""
+
+_SEEN = {Kind.PRIMITIVE, Kind.VARIABLE, Kind.PARAMETER, Kind.SET}
+
+
+class Event(NamedTuple):
+    """A node that has just run."""
+
+    node: Node
+    value: Value | None
+
+
+class _Copy(NamedTuple):
+    moves: int
+    episode: Episode
+    last: Event | None
+    path_length: int
+    drivers: Drivers
+
+
+class Debugger:
+    """Stands just before a node. A *move* runs one: a primitive, a variable, a `set` or a count.
+
+    Blocks, `if`, `and`, `or`, `not` and constants do nothing themselves, so it never stands there.
+    """
+
+    def __init__(self, switch: Switch, program: Program, case: Case) -> None:
+        self.episode, self.nodes = Episode(switch, program, case), program.nodes
+        self.moves = 0
+        self.halted = False
+        """Set it, as from a signal handler, to end a long move between two nodes."""
+        self.last: Event | None = None
+        self.drivers = Drivers({}, {})
+        self._is_drawn = switch.world.is_drawn
+        self.path: list[Pose] = [self.episode.pose()] if self._is_drawn else []
+        self.episode.advance(instructions=0)
+        self.node: Node | None = self._settle()
+        """The node that runs next; None once the case has ended."""
+        self._copies = [self._copy()]
+
+    @property
+    def ran(self) -> NDArray[np.bool_]:
+        """For each of `nodes`, whether it has been reached."""
+        marks: NDArray[np.bool_] = self.episode.unit.genome.nodes & RAN != 0
+        return marks
+
+    def calls(self) -> list[str]:
+        """The functions that the next node is in, from the innermost."""
+        names, frame = [], self.episode.upcoming().frame if self.node else 0
+        while frame:
+            call = self.episode.unit.code.instructions[frame]
+            names.append(self.nodes[int(call.node)].symbol.name)
+            frame = call.frame
+        return names
+
+    def forward(self) -> bool:
+        """Make one move, unless the case has ended or `halted` has been set."""
+        if self.node is None or self.halted:
+            return False
+        episode, node = self.episode, self.node
+        at, pc = episode.upcoming(), episode.unit.code.registers[0].pc
+        steps, type_ = episode.agent.steps, node.symbol.result
+        self.drivers.note(episode, at, self.nodes)
+        episode.advance(instructions=1)
+        value: Value | None = None
+        code = episode.unit.code
+        if type_ == BOOL:
+            is_told = code.yes[pc] != code.no[pc]
+            value = bool(code.registers[0].pc == code.yes[pc]) if is_told else None
+        elif type_ != COMMAND:
+            value = episode.value_at(int(at.out), type_)
+        self.moves, self.last, self.node = self.moves + 1, Event(node, value), self._settle()
+        if self._is_drawn and episode.agent.steps > steps:
+            self.path.append(episode.pose())
+        if self.moves % _MOVES_BETWEEN_COPIES == 0:
+            self._keep_copy()
+        return True
+
+    def forward_until(self, stop: Callable[[], bool]) -> bool:
+        """Move at least once, and on until `stop` holds. Tells whether it came to hold."""
+        while self.forward():
+            if stop():
+                return True
+        return False
+
+    def forward_action(self) -> bool:
+        """Move on until the agent has taken a step."""
+        steps = self.episode.agent.steps
+        return self.forward_until(lambda: self.episode.agent.steps > steps)
+
+    def back_action(self, count: int = 1) -> None:
+        self.go_to_step(max(0, self.episode.agent.steps - count))
+
+    def go_to(self, moves: int) -> None:
+        if moves < self.moves:
+            self._restore(lambda copy: copy.moves <= moves)
+        while self.moves < moves and self.forward():
+            pass
+
+    def go_to_step(self, steps: int) -> None:
+        """To just after the agent took that step, or to the start for step 0."""
+        if steps <= self.episode.agent.steps:
+            self._restore(lambda copy: copy.episode.agent.steps < steps)
+        while self.episode.agent.steps < steps and self.forward():
+            pass
+
+    def _settle(self) -> Node | None:
+        """Run the instructions that stand for no node, up to the next that does."""
+        episode = self.episode
+        while not episode.ended:
+            at = episode.upcoming()
+            node, op = self.nodes[int(at.node)], int(at.op)
+            is_fetch = op == Op.TEST or (op == Op.COPY and node.symbol.result != BOOL)
+            primitive = node.symbol.primitive
+            is_partial = primitive and primitive.folds and at.operand == PARTIAL
+            is_work = (op >= Op.FIRST_PRIMITIVE and not is_partial) or op == Op.COUNT_DOWN
+            if is_work or (is_fetch and node.symbol.kind in _SEEN):
+                return node
+            episode.advance(instructions=1)
+        return None
+
+    def _copy(self) -> _Copy:
+        return _Copy(
+            self.moves, self.episode.copy(), self.last, len(self.path), self.drivers.copy()
+        )
+
+    def _keep_copy(self) -> None:
+        def is_kept(copy: _Copy) -> bool:
+            age = (self.moves - copy.moves) // (_MOVES_BETWEEN_COPIES * _COPIES_PER_DOUBLING)
+            return copy.moves % (_MOVES_BETWEEN_COPIES << age.bit_length()) == 0
+
+        self._copies = [*filter(is_kept, self._copies), self._copy()]
+
+    def _restore(self, is_early_enough: Callable[[_Copy], bool]) -> None:
+        while len(self._copies) > 1 and not is_early_enough(self._copies[-1]):
+            self._copies.pop()
+        self.moves, episode, self.last, path_length, drivers = self._copies[-1]
+        self.episode, self.drivers = episode.copy(), drivers.copy()
+        del self.path[path_length:]
+        self.node = self._settle()

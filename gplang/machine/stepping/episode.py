@@ -1,0 +1,136 @@
+"""One program on one case, uncompiled, so that it can be stopped and looked at anywhere."""
+
+import copy
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from gplang.contract.agent import Agent, Case, fresh
+from gplang.contract.scene import Pose, Scene
+from gplang.jit.arrays import Floats
+from gplang.language.tree import Kind, Program
+from gplang.language.types import BOOL, NUMBER, Type
+from gplang.machine import interpreter
+from gplang.machine.bound_world import Switch
+from gplang.machine.codec import Codec, Rules
+from gplang.machine.genome import Genome
+from gplang.machine.instructions import Code, Ending, new_code, roomier
+from gplang.machine.lowering import Unit, begin, lower
+
+Value: TypeAlias = bool | float | tuple[float, ...]
+
+ENDLESS = 2**62
+
+
+class Episode:
+    """A case in progress. It takes no short cuts, so it runs the same instructions every time."""
+
+    def __init__(self, switch: Switch, program: Program, case: Case) -> None:
+        self.switch, self.program, self.agent = switch, program, fresh(case.agent)
+        self.ending = Ending.PAUSED
+        codec = Codec.of(switch, program)
+        self.unit = Unit(codec.encode(program), self._rules(codec), new_code(codec.rules.trees))
+        while not begin(self.unit):
+            self._make_room()
+        self._places: dict[str, tuple[int, Type]] = {}
+        slot = 0
+        for symbol in (d.symbol for d in program.definitions if d.symbol.kind is Kind.VARIABLE):
+            self._places[symbol.name], slot = (slot, symbol.result), slot + symbol.result.width
+
+    @property
+    def ended(self) -> bool:
+        return self.ending is not Ending.PAUSED
+
+    @property
+    def variables(self) -> dict[str, Value]:
+        return {name: self.value_at(*place) for name, place in self._places.items()}
+
+    def advance(self, *, instructions: int = ENDLESS, steps: int = ENDLESS) -> int:
+        """Run to the end, or for at most so many instructions or steps. Gives those unused."""
+        advance, until = self.switch.plain(interpreter.advance), self.agent.steps + steps
+        with np.errstate(all="ignore"):
+            while not self.ended:
+                ending, instructions = advance(self.unit, self.agent, instructions, until, False)
+                if ending is not Ending.CRAMPED:
+                    self.ending = ending
+                    break
+                self._make_room()
+        return instructions
+
+    def upcoming(self) -> Any:
+        """The instruction that runs next."""
+        pc = int(self.unit.code.registers[0].pc)
+        while not lower(self.unit, pc):
+            self._make_room()
+        return self.unit.code.instructions[pc]
+
+    def value_at(self, slot: int, type_: Type) -> Value:
+        numbers: Floats = self.unit.code.memory[slot : slot + type_.width]
+        if type_ == BOOL:
+            return bool(numbers[0])
+        return float(numbers[0]) if type_ == NUMBER else tuple(numbers.tolist())
+
+    def copy(self) -> "Episode":
+        twin = copy.copy(self)
+        genome, code = self.unit.genome, Code._make(map(np.copy, self.unit.code))
+        twin.agent = fresh(self.agent)
+        twin.unit = Unit(Genome(genome.nodes.copy(), genome.values), self.unit.rules, code)
+        return twin
+
+    def scene(self) -> Scene:
+        scene: Scene = self.switch.world.hooks["scene"](self.agent)
+        return scene
+
+    def pose(self) -> Pose:
+        pose: Pose = self.switch.world.hooks["pose"](self.agent)
+        return pose
+
+    def poses(self, instructions: int = ENDLESS) -> Iterator[Pose]:
+        """Run on, telling where the agent is now and after each step."""
+        yield self.pose()
+        while instructions and not self.ended:
+            steps = self.agent.steps
+            instructions = self.advance(instructions=instructions, steps=1)
+            yield from [self.pose()] * (self.agent.steps - steps)
+
+    def _rules(self, codec: Codec) -> Rules:
+        return codec.rules
+
+    def _make_room(self) -> None:
+        self.unit = self.unit._replace(code=roomier(self.unit.code))
+
+
+class Errand(Episode):
+    """A body of any type that runs once, on an agent that is already under way."""
+
+    def __init__(self, switch: Switch, program: Program) -> None:
+        super().__init__(switch, program, Case("", Agent(limit=0)))
+
+    def start(self, agent: Agent, variables: Mapping[str, Value]) -> None:
+        """Make ready to run the body on this very agent, with these values in its variables."""
+        self.agent, self.ending = agent, Ending.PAUSED
+        interpreter.rewind(self.unit.code)
+        registers = self.unit.code.registers[0]
+        registers.pc, registers.steps_at_turn = registers.body, agent.steps
+        for name, (slot, type_) in self._places.items():
+            self.unit.code.memory[slot : slot + type_.width] = variables.get(name, 0)
+
+    def ask(self, agent: Agent, variables: Mapping[str, Value]) -> Value:
+        """The body's value, which leaves the agent as it was, even if its case has ended."""
+        pure = all(
+            n.symbol.primitive is None or n.symbol.primitive.pure for n in self.program.nodes
+        )
+        stand_in = copy.copy(agent) if pure else fresh(agent)
+        stand_in.done, stand_in.limit = False, max(agent.limit, agent.steps + 1)
+        self.start(stand_in, variables)
+        self.advance()
+        return self.result()
+
+    def result(self) -> Value:
+        return self.value_at(
+            int(self.unit.code.registers[0].result), self.program.body.symbol.result
+        )
+
+    def _rules(self, codec: Codec) -> Rules:
+        return codec.rules._replace(once=True, closing_op=0)

@@ -1,0 +1,1 @@
+"""Running islands and experiments in other processes, or on a cluster."""

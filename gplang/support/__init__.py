@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of programs: errors, files, limits, threads and random numbers."""

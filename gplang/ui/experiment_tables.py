@@ -1,0 +1,77 @@
+"""An experiment's findings in words, for the terminal and the page alike."""
+
+import math
+from typing import NamedTuple
+
+from gplang.runs.experiments.analysis import Comparison, Findings, Summary
+
+_SIGNIFICANT = 0.05
+
+
+class Sheet(NamedTuple):
+    title: str
+    note: str
+    columns: list[str]
+    rows: list[list[str]]
+
+
+def sheets(findings: Findings) -> list[Sheet]:
+    cells = {(row.measure, row.variant): _estimate(row) for row in findings.summaries}
+    measures, variants = dict.fromkeys(measure for measure, _ in cells), list(findings.results)
+    summary = Sheet(
+        f"Over {len(findings.plan.seeds):,} seeds",
+        "Medians and rates, with 95% intervals. A run is solved if its champion solves every fixed "
+        "case; effort is the evaluations needed for a 99% chance of that.",
+        ["", *variants],
+        [[measure, *(cells[measure, variant] for variant in variants)] for measure in measures],
+    )
+    comparisons = Sheet(
+        "Rank tests",
+        "A12 is the chance that a run of the first gives the greater value. p is from Mann and "
+        "Whitney's test, with Holm's correction.",
+        ["measure", "first", "second", "A12", "p", "lower"],
+        [_comparison(row) for row in findings.comparisons],
+    )
+    correlations = Sheet(
+        "Correlations",
+        "Spearman's, over a variant's runs. p is not corrected for the number of tests.",
+        ["variant", "of", "with", "rho", "p"],
+        [[*row[:3], figure(round(row.rho, 2)), _p(row.p)] for row in findings.correlations],
+    )
+    orders = Sheet(
+        "Which is lower",
+        "Counts of runs, ties left out, with the sign test.",
+        ["variant", "first", "second", "the first", "the second", "p"],
+        [[*map(str, row[:5]), _p(row.p)] for row in findings.orders],
+    )
+    return [sheet for sheet in (summary, comparisons, correlations, orders) if sheet.rows]
+
+
+def figure(value: float) -> str:
+    if math.isnan(value):
+        return "none"
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.3g}"
+
+
+def _estimate(row: Summary) -> str:
+    show = "{:.0%}".format if row.measure == "solved" else figure
+    interval = "" if math.isnan(row.low) else f" ({show(row.low)} to {show(row.high)})"
+    return show(row.estimate) + interval
+
+
+def _comparison(row: Comparison) -> list[str]:
+    lower = (row.first if row.a12 < 0.5 else row.second) if row.p_holm < _SIGNIFICANT else "unclear"
+    return [
+        row.measure,
+        row.first,
+        row.second,
+        "none" if math.isnan(row.a12) else f"{row.a12:.2f}",
+        _p(row.p_holm),
+        lower,
+    ]
+
+
+def _p(p: float) -> str:
+    return "none" if math.isnan(p) else f"{p:.2g}"

@@ -1,0 +1,1 @@
+"""Drawing scenes, curves and trees, in terminal cells and as SVG."""

@@ -1,0 +1,69 @@
+"""An agent that forms act on at once, with the variables and functions defined so far."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from gplang.contract.agent import Agent, Case, fresh
+from gplang.contract.scene import Pose
+from gplang.language.checker import check_forms
+from gplang.language.syntax.forms import Form
+from gplang.language.tree import Kind, Node, Program
+from gplang.language.types import COMMAND, Unknown
+from gplang.machine.bound_world import Switch
+from gplang.machine.instructions import Ending
+from gplang.machine.stepping.episode import Errand, Value
+
+Definitions = Mapping[str, Form]
+"""`var` and `define` forms, by the name that each defines."""
+
+
+def defined_name(form: Form) -> str:
+    heading = form.parts[1] if len(form.parts) > 1 else form
+    return (heading.parts or [heading])[0].text
+
+
+def checked(
+    switch: Switch, definitions: Definitions, body: Sequence[Form], *, whole: bool = False
+) -> Program:
+    """A body of any type, with the definitions that it uses, or if `whole` with all."""
+    program = check_forms(list(definitions.values()), body, switch.vocabulary, Unknown())
+    return program if whole else program.without_unused()
+
+
+class Live:
+    def __init__(self, switch: Switch, case: Case) -> None:
+        self.switch, self.case = switch, case
+        self.agent: Agent = fresh(case.agent)
+        self.variables: dict[str, Value] = {}
+        self.path: list[Pose] = (
+            [switch.world.hooks["pose"](self.agent)] if switch.world.is_drawn else []
+        )
+        self.ending = Ending.DONE if self.agent.done else Ending.PAUSED
+
+    def start_variables(self, definitions: Definitions, names: Sequence[str]) -> None:
+        """Give these variables their first values, as things stand."""
+        forms = [form for form in definitions.values() if form.head == "var"]
+        program = check_forms(forms, [], self.switch.vocabulary, COMMAND)
+        for definition in program.definitions:
+            if definition.symbol.kind is Kind.VARIABLE and definition.symbol.name in names:
+                self.variables[definition.symbol.name] = self.value_of(definition.body, program)
+
+    def value_of(self, expression: Node, program: Program) -> Value:
+        errand = Errand(self.switch, replace(program, body=expression).without_unused())
+        return errand.ask(self.agent, self.variables)
+
+    def perform(self, program: Program) -> Ending:
+        """Run a command. What it has done stays done, even if it is interrupted."""
+        errand = Errand(self.switch, program)
+        errand.start(self.agent, self.variables)
+        try:
+            if self.switch.world.is_drawn:
+                poses = errand.poses()
+                next(poses)
+                self.path.extend(poses)
+            errand.advance()
+        finally:
+            self.variables |= errand.variables
+        if errand.ending in (Ending.DONE, Ending.OUT_OF_STEPS):
+            self.ending = errand.ending
+        return self.ending if errand.ending is Ending.FINISHED else errand.ending

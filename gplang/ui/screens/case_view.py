@@ -1,0 +1,153 @@
+"""A case in progress: the world beside the program, with the node that runs next."""
+
+from bisect import bisect
+from collections.abc import Mapping
+from itertools import accumulate, zip_longest
+
+from rich.text import Text
+
+from gplang.contract.agent import Agent, Case
+from gplang.language.checker import check
+from gplang.language.printer import one_line, reformat, show_number
+from gplang.language.syntax.reader import Document, read
+from gplang.language.tree import Kind, Node, Program
+from gplang.machine.bound_world import Switch
+from gplang.machine.instructions import Ending
+from gplang.machine.stepping.debugger import Debugger
+from gplang.machine.stepping.episode import Errand, Value
+from gplang.support.errors import Source
+from gplang.ui.code import highlighted
+from gplang.ui.graphics.cells import picture
+from gplang.ui.results import WHY
+from gplang.ui.terminal import printable
+
+_TRAIL = 400
+"""How many of the latest steps are drawn."""
+_COMPASS = ("north", "east", "south", "west")
+_GUTTER, _CLOSING_BRACKETS = 2, 3
+
+
+def show_value(value: Value) -> str:
+    if isinstance(value, tuple):
+        return f"#({' '.join(map(show_number, value))})"
+    return str(value).lower() if isinstance(value, bool) else show_number(value)
+
+
+def _brief(value: Value) -> str:
+    """Fractions to three digits, so that a vector fits on a line."""
+    if isinstance(value, tuple):
+        return f"#({' '.join(map(_brief, value))})"
+    return f"{value:.3g}" if value % 1 and abs(value) < 100 else show_value(value)
+
+
+def excerpt(node: Node, width: int = 60) -> str:
+    text = one_line(Program(node))
+    return text if len(text) <= width else f"{text[: width - 1]}…"
+
+
+def whereabouts(switch: Switch, agent: Agent, ending: Ending = Ending.PAUSED) -> Text:
+    """One line on an agent: its steps, its place, its measures, and how its case ended."""
+    world, parts = switch.world, [f"step {agent.steps:,}"]
+    if world.is_drawn:
+        x, y, heading = world.hooks["pose"](agent)
+        facing = f"{90 * heading % 360:.0f}°" if heading % 1 else _COMPASS[round(heading) % 4]
+        parts.append(f"at {x // 1:.0f},{y // 1:.0f} facing {facing}")
+    if "phase" in world.hooks:
+        parts.append(printable(world.hooks["phase"](agent)))
+    parts += [f"{name} {measure(agent):g}" for name, measure in world.measures.items()]
+    line = Text(" · ".join(parts), "note")
+    if ending is Ending.PAUSED:
+        return line
+    error = world.hooks["error"](agent)
+    solved = ending is not Ending.STALLED and switch.is_solved(agent)
+    outcome = ("solved", "good") if solved else (WHY[ending], "bad")
+    return Text.assemble(line, " · ", outcome, f", error {error:.4g}")
+
+
+class Stage:
+    """A debugger with its view. The sensors and variables that the program uses are watched."""
+
+    def __init__(self, switch: Switch, document: Document, case: Case, columns: int) -> None:
+        """The document must have been checked. It is laid out anew, to fit beside the world."""
+        self.switch, self.case = switch, case
+        self._code_width = max(30, min(80, columns * 9 // 16)) if switch.world.is_drawn else columns
+        text = reformat(document, self._code_width - _GUTTER - _CLOSING_BRACKETS)
+        self.program = check(read(Source(document.source.name, text)), switch.vocabulary)
+        self._lines = text.rstrip("\n").split("\n")
+        self._starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
+        self.debugger = Debugger(switch, self.program, case)
+        self._focus = self.program.body
+        sensors = {
+            node.symbol.name: node.symbol
+            for node in self.debugger.nodes
+            if node.symbol.primitive and node.symbol.primitive.pure and not node.children
+        }
+        self.watches = {name: Errand(switch, Program(Node(s))) for name, s in sensors.items()}
+
+    def view(self, columns: int, rows: int) -> Text:
+        debugger, episode = self.debugger, self.debugger.episode
+        footer = [whereabouts(self.switch, episode.agent, episode.ending), self._events()]
+        if any((motors := debugger.drivers.motors).values()):
+            footer += _flowed({f"{m} ←": who or "the body" for m, who in motors.items()}, columns)
+        readings = {name: _brief(value) for name, value in self._readings().items()}
+        footer += _flowed(readings, columns)[: max(1, rows // 6)]
+        height, code_width = max(3, rows - len(footer)), min(self._code_width, columns)
+        lines = self._code(code_width, height)
+        if self.switch.world.is_drawn and columns - code_width > 10:
+            room = columns - code_width - 2
+            world = picture(episode.scene(), debugger.path[-_TRAIL:], room, height).split()
+            blank = Text(" " * len(world[0]))
+            pairs = zip_longest(world, lines)
+            lines = [Text.assemble(left or blank, "  ", right or "") for left, right in pairs]
+        return Text("\n", no_wrap=True, overflow="ellipsis").join([*lines, *footer])
+
+    def _events(self) -> Text:
+        last, node, line = self.debugger.last, self.debugger.node, Text()
+        if last:
+            result = "" if last.value is None else f" → {_brief(last.value)}"
+            line.append("ran ", "note").append(printable(_label(last.node) + result) + "   ")
+        if node:
+            line.append("next ", "note").append(printable(_label(node)), "heading")
+        return line
+
+    def _readings(self) -> Mapping[str, Value]:
+        agent, variables = self.debugger.episode.agent, self.debugger.episode.variables
+        return variables | {name: each.ask(agent, variables) for name, each in self.watches.items()}
+
+    def _code(self, width: int, height: int) -> list[Text]:
+        """The lines around the current node. Only these are coloured, however long the program."""
+        node = self._focus = self.debugger.node or self._focus
+        _, start, end = node.span
+        current = bisect(self._starts, start) - 1
+        top = max(0, min(current - height // 2, len(self._lines) - height))
+        shift = max(0, min(end, start + 16) - self._starts[current] + _GUTTER + 1 - width)
+        lines = []
+        for number in range(top, min(top + height, len(self._lines))):
+            line, offset = (
+                highlighted(self._lines[number], self.switch.vocabulary),
+                self._starts[number],
+            )
+            if self.debugger.node and end > offset:
+                indent = len(line) - len(line.plain.lstrip())
+                line.stylize("code.current", max(indent, start - offset), end - offset)
+            line = line[shift:]
+            line.truncate(width - _GUTTER, overflow="ellipsis")
+            is_current = number == current and self.debugger.node
+            lines.append(Text.assemble(("→ ", "ink.agent") if is_current else "  ", line))
+        return lines
+
+
+def _label(node: Node) -> str:
+    if node.symbol.kind is Kind.REPEAT:
+        return "repeat"
+    return excerpt(node, 34)
+
+
+def _flowed(readings: Mapping[str, str], columns: int) -> list[Text]:
+    lines: list[Text] = []
+    for name, value in readings.items():
+        item = Text.assemble((printable(name), "code.reporter"), printable(f" {value}  "))
+        if not lines or len(lines[-1]) + len(item) > columns:
+            lines.append(Text())
+        lines[-1].append(item)
+    return lines

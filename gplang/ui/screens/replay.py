@@ -1,0 +1,97 @@
+"""An animated replay."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from rich.text import Text
+
+from gplang.ui.screens.case_view import Stage
+from gplang.ui.screens.screen import full_screen, key_help
+from gplang.ui.terminal import printable
+
+SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)
+"""Steps a second."""
+_FRAME = 1 / 30
+
+_HELP = key_help(
+    ("space", "pause"),
+    ("←→", "step"),
+    ("↑↓", "node"),
+    ("+-", "speed"),
+    ("r", "restart"),
+    ("q", "quit"),
+)
+
+
+class Replay:
+    def __init__(self, stage: Stage) -> None:
+        self.stage, self.playing, self.speed = stage, True, SPEEDS.index(10)
+        self._owed = 0.0
+        self._app = full_screen(self._draw, self._keys())
+
+    def run(self) -> None:
+        def start() -> None:
+            self._app.create_background_task(self._play())
+
+        self._app.run(pre_run=start)
+
+    def tick(self, seconds: float) -> None:
+        """Take the steps that are due, but never so many that keys have to wait."""
+        debugger, deadline = self.stage.debugger, time.monotonic() + 2 * _FRAME
+        self._owed += seconds * SPEEDS[self.speed]
+        target = debugger.episode.agent.steps + int(self._owed)
+        self._owed %= 1
+        while debugger.episode.agent.steps < target and time.monotonic() < deadline:
+            if not debugger.forward():
+                self.playing = False
+                return
+
+    async def _play(self) -> None:
+        before = time.monotonic()
+        while True:
+            await asyncio.sleep(_FRAME)
+            before, elapsed = time.monotonic(), time.monotonic() - before
+            if self.playing:
+                self.tick(elapsed)
+                self._app.invalidate()
+
+    def _draw(self, columns: int, rows: int) -> Text:
+        state = f"{SPEEDS[self.speed]:,} steps a second" if self.playing else "paused"
+        title = Text.assemble((printable(self.stage.case.name), "heading"), (f" · {state}", "note"))
+        return Text("\n").join([title, self.stage.view(columns, rows - 2), _HELP])
+
+    def _keys(self) -> KeyBindings:
+        keys, debugger = KeyBindings(), self.stage.debugger
+        moves: dict[str, Callable[[], object]] = {
+            "right": debugger.forward_action,
+            "left": debugger.back_action,
+            "down": debugger.forward,
+            "up": lambda: debugger.go_to(debugger.moves - 1),
+        }
+
+        def move(event: KeyPressEvent) -> None:
+            self.playing = False
+            moves[event.key_sequence[0].key]()
+
+        for key in moves:
+            keys.add(key)(move)
+
+        @keys.add(" ")
+        def pause(_: KeyPressEvent) -> None:
+            self.playing = not self.playing
+
+        @keys.add("+")
+        @keys.add("=")
+        @keys.add("-")
+        def change_speed(event: KeyPressEvent) -> None:
+            self.speed = max(0, min(len(SPEEDS) - 1, self.speed + (-1 if event.data == "-" else 1)))
+
+        @keys.add("r")
+        def restart(_: KeyPressEvent) -> None:
+            debugger.go_to(0)
+
+        keys.add("q")(lambda event: event.app.exit())
+        keys.add("c-c")(lambda event: event.app.exit(exception=KeyboardInterrupt))
+        return keys

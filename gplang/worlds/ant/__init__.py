@@ -1,0 +1,1 @@
+"""The artificial ant and its trails."""

@@ -1,0 +1,1 @@
+"""Symbolic regression: fitting a formula to a table."""

@@ -1,0 +1,1 @@
+"""The evolution of a perceptron's learning rule."""

@@ -1,0 +1,1 @@
+"""The world of rules that walk any maze."""

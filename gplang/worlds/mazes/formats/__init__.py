@@ -1,0 +1,1 @@
+"""The file formats of mazes: their readers and writers."""

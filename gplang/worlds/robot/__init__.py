@@ -1,0 +1,1 @@
+"""The garbage-collecting robot and its arena."""

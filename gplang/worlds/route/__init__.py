@@ -1,0 +1,1 @@
+"""The world of directions through one maze."""

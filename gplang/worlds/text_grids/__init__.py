@@ -1,0 +1,1 @@
+"""Reading grids that are drawn in characters, for mazes and trails alike."""

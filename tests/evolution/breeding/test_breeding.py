@@ -1,0 +1,105 @@
+"""The parts that the presets neirotti and calabretta are built from."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from gplang.evolution.constant_optimization import tune
+from gplang.evolution.population import Population
+from gplang.evolution.selection import LEXICASE_POOL, Ballot, selection_of
+from gplang.evolution.settings import SearchSettings
+from gplang.language.printer import show
+from gplang.machine.codec import Codec
+from gplang.machine.evaluator import Machine
+from gplang.machine.genome import Genomes, genome_at, symbol_of, together
+from gplang.machine.scoring import Scores
+from gplang.support.random_streams import stream
+from tests.evolution.test_selection import _tally
+from tests.evolution.variation.test_variation import SLATE, children_of
+from tests.helpers import cases_of, parse, programs_of, run_for, search_for, story_of, switch_for
+
+
+def test_an_age_is_drawn_in_proportion_to_itself():
+    ones, curves = np.ones(3, np.int64), 1 - np.eye(3)[:, None]
+    scores, settings = Scores(np.ones((3, 1)), np.zeros((3, 1), bool), curves), SearchSettings()
+    population = Population.of(Genomes(ones, np.zeros(0), ones, ones), scores, settings)
+    selection = selection_of(population, SearchSettings(selection="age", tournament=40), 3)
+    counts, ballot = np.zeros(3), Ballot(np.zeros(LEXICASE_POOL, np.int64), np.zeros(3, np.int64))
+    _tally(stream(1), selection, ballot, counts)
+    assert counts / counts.sum() == pytest.approx([1 / 6, 2 / 6, 3 / 6], abs=0.01)
+
+
+def test_the_neirotti_preset_copies_the_top_set_and_crosses_it_with_everyone():
+    search = run_for(preset="neirotti", seed=1, examples=10, atom_mutation=0).search
+    search.step()
+    old, texts = search.population, list(map(show, programs_of(search)))
+    assert max(program.depth for program in programs_of(search)) == 7
+    assert len(search.codec.symbols) == 5 + 13
+    brood, top = search._breed(search.method.parents(), 1), old.best(50)
+    children = [show(search.codec.decode(genome_at(brood.children, i))) for i in range(500)]
+    assert children[:50] == [texts[i] for i in top]
+    assert set(brood.origins[50::2]) <= set(top) < set(brood.mates)
+
+    def symbols(genomes, *indices):
+        return Counter(s for i in indices for s in symbol_of(genome_at(genomes, i).nodes))
+
+    for i in range(50, 500, 2):
+        parents = symbols(old.genomes, brood.origins[i], brood.mates[i])
+        assert symbols(brood.children, i, i + 1) == parents
+
+
+def test_a_sibling_past_the_limit_is_dropped_and_not_replaced_by_its_parent():
+    settings = {"siblings": True, "max_depth": 2, "crossover_types": ["number"], "population": 3000}
+    search = search_for(
+        SLATE, ["(say (abs x))"] * 3000, operators={"crossover": 1}, elite=0, **settings
+    )
+    search.step(), search.step()
+    sizes = Counter(search.population.genomes.sizes.tolist())
+    assert sizes[2] / 3000 == pytest.approx(1 / 3, abs=0.03)  # of 3, 3, 3, 3, 2, 2, less 4 and 4
+
+
+def test_atoms_change_at_the_rate_of_their_kind():
+    settings = {"primitives": ["say", "+", "*", "x", "place"]}
+    children = children_of(["(say (+ x x))"], "cloning", atom_mutation=1, **settings)
+    assert children == {"(say (* x x))", "(say (+ place x))", "(say (+ x place))"}
+    children = children_of(["(say (+ x x))"], "cloning", atom_rates={"*": 1}, **settings)
+    assert children == {"(say (* x x))", "(say (+ x x))"}
+
+
+def test_the_calabretta_preset_gives_each_of_the_best_twenty_five_children_of_its_shape():
+    search = run_for(preset="calabretta", seed=1, trials=2, steps=30).search
+    search.step()
+    old = search.population
+    brood = search._breed(search.method.parents(), 1)
+    assert Counter(brood.origins.tolist()) == dict.fromkeys(old.best(20).tolist(), 5)
+    child, parent = genome_at(brood.children, 3), genome_at(old.genomes, brood.origins[3])
+    assert np.array_equal(symbol_of(child.nodes), symbol_of(parent.nodes))
+    assert 5 < np.count_nonzero(child.values != parent.values) < 40
+    assert 9 < abs(child.values).max() <= 10
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"world": "formula", "example": "sextic"},
+        {"preset": "neirotti", "examples": 8, "atom_mutation": 0.2},
+    ],
+)
+def test_threads_and_short_cuts_change_no_result(settings):
+    def story(threads, **more):
+        return story_of(
+            run_for(threads, seed=1, generations=5, population=200, **settings, **more).search
+        )
+
+    assert story(1) == story(3) == story(1, short_cuts=False)
+
+
+def test_tuning_finds_exact_numbers_and_writes_them_short():
+    switch = switch_for("formula", example="sextic")
+    program = parse("(* x x (+ 0.3 (* x (+ 0.5 (* x (+ -1 (* 1.7 x x)))))))", switch)
+    codec = Codec.of(switch, program)
+    genomes = together([codec.encode(program)])
+    tune(Machine(switch), genomes, np.array([0]), codec.rules, cases_of(switch), 4)
+    tuned = " ".join(show(codec.decode(genome_at(genomes, 0))).split())
+    assert tuned == "(* x x (+ 1 (* x (+ 0 (* x (+ -2 (* 1 x x)))))))"

@@ -1,0 +1,74 @@
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+
+from gplang.contract.agent import Agent
+from gplang.contract.world import World
+from gplang.machine.evaluator import Machine
+from gplang.machine.genome import unmarked
+from gplang.support.threads import Crew
+from tests.helpers import cases_of, result_of, search_for, switch_for
+
+NUMBERS = "constant + - negate * % abs min max Psqr Pexp Plog sin cos sigmoid < if-number"
+
+
+@pytest.mark.parametrize(
+    ("switch", "primitives"),
+    [
+        (switch_for("formula", cases=150), f"x {NUMBERS.replace('if-number', 'if')}"),
+        (
+            switch_for("learner", teachers=70, examples=6),
+            f"sigma-b sigma-j h S J p. pN. ev* vv+ vv- vector {NUMBERS}",
+        ),
+    ],
+    ids=["formula", "learner"],
+)
+def test_blocks_give_exactly_what_the_interpreter_gives(switch, primitives):
+    search = search_for(switch, primitives=primitives, functions=1, first_depth=(1, 3), max_size=60)
+    search.step()
+    outcomes = []
+    for how in ({"in_blocks": False}, {}, {"crew": Crew(3)}):
+        genomes = unmarked(search.population.genomes)
+        machine = Machine(switch, **how)
+        scores = machine.score(genomes, search.codec.rules, cases_of(switch), details="curves")
+        outcomes.append([*scores, genomes.nodes])
+    for outcome in outcomes[1:]:
+        for found, expected in zip(outcome, outcomes[0], strict=True):
+            np.testing.assert_array_equal(found, expected)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(var y (* x x)) (+ y x x)",
+        "(p. (vector x x) (vector 2 x))",
+        f"(* x (+ x 2{' 0' * 5000}))",
+        "(if (< x 5) (* x (+ x 2)) 0)",
+    ],
+    ids=["variables", "other vectors", "too large", "branches"],
+)
+def test_any_program_gets_its_score(text):
+    assert result_of(text, switch_for("formula")).error == 0
+
+
+def test_a_run_asks_every_time_even_if_a_reporter_is_wrongly_left_pure():
+    @dataclass(kw_only=True)
+    class Clock(Agent):
+        ticks: float = 0.0
+        value: float = 0.0
+
+    world = World("clock", Clock, once=True, lockstep=True)
+    world.generator(lambda options: Clock(limit=2))
+    world.error(lambda agent: agent.value)
+
+    @world.reporter()
+    def tick(agent: Clock) -> float:
+        agent.ticks += 1
+        return agent.ticks
+
+    @world.after_pass
+    def keep(agent: Clock, value: float) -> None:
+        agent.value = value
+
+    assert result_of("(+ tick tick)", switch_for(world)).error == 1 + 2
