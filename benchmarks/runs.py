@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.common import command, new_run, print_table
-from gplang.evolution.islands import Leg, sail
+from gplang.evolution.islands import Epoch, run_epoch
 from gplang.runs.storage.folder import RunFolder
 from gplang.ui.evolving import carry_on
 from tests.cluster import Dask
@@ -83,17 +83,17 @@ def messages() -> None:
         run.amend(generations=59)
         work, wire, traffic = [], [], []
 
-        def dispatch(legs: list[Leg]) -> list:
-            arrivals = []
-            for leg in legs:
+        def dispatch(epochs: list[Epoch]) -> list:
+            outcomes = []
+            for epoch in epochs:
                 started = time.perf_counter()
-                arrivals.append(sail(run.island(leg.island), leg))
+                outcomes.append(run_epoch(run.island(epoch.island), epoch))
                 work.append(time.perf_counter() - started)
-                sent, received = pickle.dumps(leg), pickle.dumps(arrivals[-1])
+                sent, received = pickle.dumps(epoch), pickle.dumps(outcomes[-1])
                 pickle.loads(received)
                 wire.append(time.perf_counter() - started - work[-1])
                 traffic.append(len(sent) + len(received))
-            return arrivals
+            return outcomes
 
         run.search.dispatch = dispatch
         commit, started = run.search.prepare(), time.perf_counter()

@@ -62,8 +62,8 @@ def maze() -> None:
         started = time.perf_counter()
         run = finished_run(available_threads(), seed=seed)
         champion, seconds = run.conclude().champion, time.perf_counter() - started
-        result = assess(run.machine, champion, mazes("contest"))
-        elsewhere = mean(share(assess(run.machine, champion, cases)) for cases in others)
+        result = assess(run.evaluator, champion, mazes("contest"))
+        elsewhere = mean(share(assess(run.evaluator, champion, cases)) for cases in others)
         rows.append((seconds, champion.size, share(result), mean_steps(result), elsewhere))
     formats = ("{:.1f}", "{:g}", "{:.1%}", "{:.0f}", "{:.1%}")
     table = [
@@ -87,7 +87,7 @@ def hand_rule() -> None:
         run = finished_run(available_threads(), preset="hand-rule", seed=seed)
         champion = run.conclude().champion
         rows.append(
-            (len(assess(run.machine, champion, mazes("perfect", 16, 1000)).solved), champion.size)
+            (len(assess(run.evaluator, champion, mazes("perfect", 16, 1000)).solved), champion.size)
         )
     solved, sizes = zip(*rows, strict=True)
     print_table(("fewest solved of 1,000", "most nodes"), [(min(solved), max(sizes))])
@@ -169,7 +169,7 @@ def outcome(world: str, settings: dict[str, Any], seed: int) -> float:
     run = finished_run(world=world, seed=seed, **limits, **settings)
     if world != "maze":
         return run.search.stopped == "solved"
-    result = assess(run.machine, run.program(run.search.champion), mazes("contest"))
+    result = assess(run.evaluator, run.program(run.search.champion), mazes("contest"))
     return mean(case.steps for case in result.cases)
 
 

@@ -30,7 +30,9 @@ def as_peers_count(**settings: object) -> tuple[float, bool]:
     search, nodes = new_run(**settings).search, 0
     for _ in search:
         genomes = take(search.population.genomes, np.arange(search.settings.population))
-        nodes += int((~search.codec.rules.symbols["is_bool"][symbol_of(genomes.nodes)]).sum())
+        nodes += int(
+            (~search.codec.symbol_table.symbols["is_bool"][symbol_of(genomes.nodes)]).sum()
+        )
     return nodes / search.evaluations, bool(search.champion.errors[0] == 0)
 
 

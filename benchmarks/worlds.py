@@ -19,7 +19,7 @@ from gplang.language.infix import infix
 from gplang.language.syntax.reader import read
 from gplang.language.tree import Kind, Node, Program
 from gplang.machine.cases import Cases
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.machine.genome import take
 from gplang.machine.scoring import STEPS
 from gplang.runs.config.programs import read_document
@@ -43,8 +43,8 @@ def best_of(times: int, work: Callable[[], object]) -> float:
 
 def scoring(run: Run, cases: Cases) -> Callable[[], np.ndarray]:
     """Of every program in the latest generation, with no short cuts."""
-    genomes, rules = run.search.population.genomes, run.search.codec.rules
-    return lambda: run.machine.score(genomes, rules, cases).mean_errors()
+    genomes, symbol_table = run.search.population.genomes, run.search.codec.symbol_table
+    return lambda: run.evaluator.score(genomes, symbol_table, cases).mean_errors()
 
 
 def programs_of(run: Run) -> list[Program]:
@@ -106,13 +106,15 @@ def formula() -> None:
         trees = [pyoperon.Tree(list(postfix(p.body, variable))).UpdateNodes() for p in programs]
         out, span = np.zeros(len(trees) * rows, np.float32), pyoperon.Range(0, rows)
         theirs = best_of(7, lambda: pyoperon.EvaluateTrees(trees, table, span, out, 1))
-        genomes, rules = run.search.population.genomes, run.search.codec.rules
-        first = run.machine.score(genomes, rules, Cases(run.cases.all[:1]), details=True)
+        genomes, symbol_table = run.search.population.genomes, run.search.codec.symbol_table
+        first = run.evaluator.score(genomes, symbol_table, Cases(run.cases.all[:1]), details=True)
         assert np.isclose(first.details[:, 0, -1], out[::rows], rtol=1e-2).mean() > (
             0.4 if extra else 0.7
         )
-        scores, every = run.machine.blank_scores(len(trees), run.cases), np.arange(len(trees))
-        ours = best_of(7, lambda: run.machine.fill(scores, every, genomes, rules, run.cases))
+        scores, every = run.evaluator.blank_scores(len(trees), run.cases), np.arange(len(trees))
+        ours = best_of(
+            7, lambda: run.evaluator.fill(scores, every, genomes, symbol_table, run.cases)
+        )
         work = genomes.sizes.sum() * rows / 1e6
         figures = f"{work / theirs:,.0f}", f"{work / ours:,.0f}", f"{theirs / ours:.2f}"
         return f"+ − × ÷ {extra}", f"{rows:,}", *figures
@@ -124,14 +126,14 @@ def formula() -> None:
 def robot() -> None:
     """With a gripper that takes one step, so that every step counted is simulated."""
     run = finished_run(preset="calabretta", seed=1, generations=20, arm_steps=1)
-    genomes, rules = run.search.population.genomes, run.search.codec.rules
+    genomes, symbol_table = run.search.population.genomes, run.search.codec.symbol_table
 
-    def rate(machine: Machine, programs: int, trials: int) -> float:
+    def rate(evaluator: Evaluator, programs: int, trials: int) -> float:
         some, cases = take(genomes, np.arange(programs)), Cases(run.cases.all[:trials])
-        steps = machine.score(some, rules, cases, details=True).details[:, :, STEPS].sum()
-        return steps / best_of(3, lambda: machine.score(some, rules, cases))
+        steps = evaluator.score(some, symbol_table, cases, details=True).details[:, :, STEPS].sum()
+        return steps / best_of(3, lambda: evaluator.score(some, symbol_table, cases))
 
-    fast, slow = rate(run.machine, 100, 100), rate(Machine(run.switch, compiled=False), 3, 5)
+    fast, slow = rate(run.evaluator, 100, 100), rate(Evaluator(run.bound, compiled=False), 3, 5)
     row = f"{fast:,.0f}", f"{slow:,.0f}", f"{fast / slow:,.0f}"
     print_table(("compiled, steps a second", "uncompiled", "ratio"), [row])
 
@@ -185,12 +187,16 @@ def robots() -> None:
             "collector.lisp": read_document(Path("collector.lisp")).source.text,
         }
         programs = {
-            f"`{name}`": check(read(Source(name, text)), run.switch.vocabulary)
+            f"`{name}`": check(read(Source(name, text)), run.bound.vocabulary)
             for name, text in texts.items()
         }
         programs["the best of 1,000 random programs"] = run.program(run.search.champion)
         for name, program in programs.items():
-            yield name, f"{len(assess(run.machine, program, run.test_cases).solved) / 500:.1%}", ""
+            yield (
+                name,
+                f"{len(assess(run.evaluator, program, run.test_cases).solved) / 500:.1%}",
+                "",
+            )
 
     def rows() -> Iterator[tuple[str, ...]]:
         yield from baselines()

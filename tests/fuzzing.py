@@ -23,7 +23,7 @@ from gplang.support.errors import GplangError
 from gplang.support.files import SHIPPED
 from gplang.worlds import load_world
 from tests.helpers import quietly, run_for
-from tests.worlds.mazes.drawn import BLOCK_STYLES, LINE_STYLES, in_blocks, in_lines, perfect
+from tests.worlds.mazes.drawn import BLOCK_STYLES, LINE_STYLES, in_batches, in_lines, perfect
 
 _WORDS = '( ) [ ] #( | " ; : , . - + # o S G --- 0 1 -1 e9 é − ² ٣ define var set world'
 _WORDS += " height nan 1e999"
@@ -85,7 +85,7 @@ def drawings():
 
 def pictures():
     """Damage to a file seldom gets past its decoder, so half of it is done to the pixels."""
-    images = [in_blocks(perfect(5, 4, 1), scale) for scale in (1, 3)]
+    images = [in_batches(perfect(5, 4, 1), scale) for scale in (1, 3)]
     images += [in_lines(perfect(5, 4, 1), 12, 2, margin=5)]
 
     def make(rng):

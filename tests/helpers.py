@@ -5,15 +5,15 @@ import subprocess
 import sys
 from pathlib import Path
 
-from gplang.evolution.progress import Curriculum
+from gplang.evolution.progress import TrainingSet
 from gplang.evolution.search import Search
 from gplang.evolution.settings import SearchSettings
 from gplang.language.checker import check
 from gplang.language.printer import show
 from gplang.language.syntax.reader import read
-from gplang.machine.bound_world import Switch
+from gplang.machine.bound_world import BoundWorld
 from gplang.machine.cases import generate_cases
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.machine.stepping.episode import Episode
 from gplang.runs.config.layers import Given
 from gplang.runs.config.settings import set_up
@@ -21,7 +21,7 @@ from gplang.runs.results import assess
 from gplang.runs.run import Run
 from gplang.runs.storage import checkpoint
 from gplang.support.errors import Source
-from gplang.support.threads import Crew
+from gplang.support.threads import ThreadPool
 from gplang.ui import cli
 from gplang.worlds import load_world
 
@@ -35,34 +35,34 @@ SMALL_WORLDS = {
 }
 
 
-def switch_for(world, **options):
+def bound_world(world, **options):
     world = load_world(world) if isinstance(world, str) else world
-    return Switch(world, world.options(**options))
+    return BoundWorld(world, world.options(**options))
 
 
-def parse(text, switch):
-    return check(read(Source("test.lisp", text)), switch.vocabulary)
+def parse(text, bound):
+    return check(read(Source("test.lisp", text)), bound.vocabulary)
 
 
-def cases_of(switch):
-    return generate_cases(switch.world, switch.options)
+def cases_of(bound):
+    return generate_cases(bound.world, bound.options)
 
 
-def result_of(text, switch, cases=None, **machine):
-    return assess(Machine(switch, **machine), parse(text, switch), cases or cases_of(switch))
+def result_of(text, bound, cases=None, **evaluator):
+    return assess(Evaluator(bound, **evaluator), parse(text, bound), cases or cases_of(bound))
 
 
-def episode_of(text, switch, case=None):
-    episode = Episode(switch, parse(text, switch), case or cases_of(switch).all[0])
+def episode_of(text, bound, case=None):
+    episode = Episode(bound, parse(text, bound), case or cases_of(bound).all[0])
     episode.advance()
     return episode
 
 
-def search_for(switch, seeds=(), threads=1, **settings):
+def search_for(bound, seeds=(), threads=1, **settings):
     settings = SearchSettings(**settings)
-    machine = Machine(switch, Crew(threads), skip_cycles=settings.short_cuts)
+    evaluator = Evaluator(bound, ThreadPool(threads), skip_cycles=settings.short_cuts)
     return Search(
-        machine, settings, [Curriculum(cases_of(switch))], [parse(s, switch) for s in seeds]
+        evaluator, settings, [TrainingSet(cases_of(bound))], [parse(s, bound) for s in seeds]
     )
 
 

@@ -7,12 +7,12 @@ import pytest
 
 from gplang.support.errors import SourceError
 from gplang.support.limits import IDLE_TURNS
-from tests.helpers import cases_of, episode_of, parse, result_of, switch_for
+from tests.helpers import bound_world, cases_of, episode_of, parse, result_of
 from tests.oracle import Walker
 from tests.slate import ONCE
 
 CORPUS = Path(__file__).parent / "corpus"
-SLATE = switch_for(ONCE)
+SLATE = bound_world(ONCE)
 
 
 def files(folder):

@@ -137,7 +137,7 @@ class Evolution:
         }
 
     def _program(self, checked: tree.Program) -> Program:
-        return Program(checked, self._run.environment.switch, self._run.origin)
+        return Program(checked, self._run.environment.bound, self._run.origin)
 
     @property
     def _leader(self) -> Population:
@@ -179,6 +179,6 @@ def evolve(world: WorldLike | None = None, **arguments: Any) -> Evolution:
 def _as_file(seed: Program | str | PathLike[str], spare: Path) -> Path:
     if not isinstance(seed, Program):
         return Path(seed)
-    admit(seed._switch.world)
+    admit(seed._bound.world)
     write_text(spare, str(seed))
     return spare

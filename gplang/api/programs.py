@@ -14,17 +14,17 @@ from gplang.language import tree
 from gplang.language.infix import infix
 from gplang.language.printer import show
 from gplang.language.syntax.reader import Document, read
-from gplang.machine.bound_world import Switch
+from gplang.machine.bound_world import BoundWorld
 from gplang.machine.cases import Cases, cases_for
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.machine.stepping.episode import Episode
 from gplang.runs import conformance, results
 from gplang.runs.config.layers import Given, Layer, plain_key
-from gplang.runs.config.programs import header_for, open_document, read_document, switch_of
+from gplang.runs.config.programs import bound_world_of, header_for, open_document, read_document
 from gplang.runs.config.provenance import Origin, evolved_on, files_for, known_origin
-from gplang.runs.single_program import assess_apart, machine_for
+from gplang.runs.single_program import assess_apart, evaluator_for
 from gplang.support.errors import GplangError, Source
-from gplang.support.threads import Crew
+from gplang.support.threads import ThreadPool
 from gplang.ui import notebook
 from gplang.ui.results import summary
 from gplang.worlds import GYM, admit
@@ -39,9 +39,11 @@ _MOST_STEPS_SHOWN = 1000
 class Program:
     """A checked program with its world. `str` gives text that reads back as the same."""
 
-    def __init__(self, checked: tree.Program, switch: Switch, origin: Origin | None = None) -> None:
-        header = checked.header or header_for(switch, generated=False)
-        self.tree, self._switch = replace(checked, header=header), switch
+    def __init__(
+        self, checked: tree.Program, bound: BoundWorld, origin: Origin | None = None
+    ) -> None:
+        header = checked.header or header_for(bound, generated=False)
+        self.tree, self._bound = replace(checked, header=header), bound
         self._origin = origin
 
     @property
@@ -60,11 +62,11 @@ class Program:
 
     def policy(self) -> Callable[[Any], Any]:
         """For a `gym:` world, a function from an observation to an action."""
-        if not self._switch.world.name.startswith(GYM):
+        if not self._bound.world.name.startswith(GYM):
             raise GplangError("only a program for a gym: world is a policy")
         from gplang.worlds.gym.world import policy_of
 
-        return policy_of(self._switch, self.tree)
+        return policy_of(self._bound, self.tree)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Program) and self.tree == other.tree
@@ -76,7 +78,7 @@ class Program:
         return show(self.tree)
 
     def _repr_html_(self) -> str:
-        return notebook.cell(notebook.code(str(self), self._switch.vocabulary))
+        return notebook.cell(notebook.code(str(self), self._bound.vocabulary))
 
 
 class Result:
@@ -107,13 +109,13 @@ class Result:
         return summary(self._result).plain
 
     def _repr_html_(self) -> str:
-        from gplang.ui.graphics.recording import film
+        from gplang.ui.graphics.recording import record
         from gplang.ui.graphics.svg import svg
 
-        switch, name, drawings = self._program._switch, self._case.name, {}
-        if switch.world.is_drawn:
-            filmed = film(Episode(switch, self._program.tree, self._case), _MOST_STEPS_SHOWN)
-            drawings[name] = svg(filmed, name, moving=True)
+        bound, name, drawings = self._program._bound, self._case.name, {}
+        if bound.world.is_drawn:
+            recording = record(Episode(bound, self._program.tree, self._case), _MOST_STEPS_SHOWN)
+            drawings[name] = svg(recording, name, moving=True)
         return notebook.cell(notebook.paragraph(repr(self)), notebook.figures(drawings))
 
 
@@ -128,7 +130,7 @@ def load(
     """As `parse`, from a file or the name of one that ships with gplang."""
     document = read_document(Path(path))
     program = _opened(document, world, on, options)
-    program._origin = known_origin(Path(path), document, program._switch.world.name)
+    program._origin = known_origin(Path(path), document, program._bound.world.name)
     return program
 
 
@@ -145,21 +147,21 @@ def run(
     settings = layer_of({key: options.pop(key) for key in options.keys() & {"short_cuts"}})
     origin = program._origin if isinstance(program, Program) else None
     if isinstance(program, Program) and world is None:
-        world = program._switch.world
+        world = program._bound.world
     document = read(Source("<text>", str(program)))
     on = paths_in(on) or files_for(document, origin, layer_of(options))
     program = _opened(document, world, on, options)
-    switch = program._switch
-    cases = cases_for(switch.world, switch.options, paths_in(on))
-    machine = machine_for(switch, settings, Crew(threads))
-    return Result(assess_apart(machine, program.tree, cases, origin), program, cases)
+    bound = program._bound
+    cases = cases_for(bound.world, bound.options, paths_in(on))
+    evaluator = evaluator_for(bound, settings, ThreadPool(threads))
+    return Result(assess_apart(evaluator, program.tree, cases, origin), program, cases)
 
 
 def check_world(world: WorldLike, *, on: Paths = (), **options: Any) -> None:
     """Raise a `GplangError` if a world leaks state between cases, or has unseeded chance."""
-    switch = switch_of(None, admit(world), layer_of(options), paths_in(on))
-    cases = cases_for(switch.world, switch.options, paths_in(on))
-    conformance.check_world(Machine(switch), cases, conformance.THOROUGH)
+    bound = bound_world_of(None, admit(world), layer_of(options), paths_in(on))
+    cases = cases_for(bound.world, bound.options, paths_in(on))
+    conformance.check_world(Evaluator(bound), cases, conformance.THOROUGH)
 
 
 def layer_of(values: Mapping[str, Any]) -> Layer:
@@ -174,9 +176,9 @@ def _opened(
     document: Document, world: WorldLike | None, on: Paths, options: Mapping[str, Any]
 ) -> Program:
     name = None if world is None else admit(world)
-    _, program, switch = open_document(document, name, layer_of(options), paths_in(on))
+    _, program, bound = open_document(document, name, layer_of(options), paths_in(on))
     if name or options or on:  # so that its text says so too
-        generated = bool({"seed", "cases"} & switch.options.model_fields_set)
-        header = replace(header_for(switch, generated=generated), evolved_on=evolved_on(document))
+        generated = bool({"seed", "cases"} & bound.options.model_fields_set)
+        header = replace(header_for(bound, generated=generated), evolved_on=evolved_on(document))
         program = replace(program, header=header)
-    return Program(program, switch)
+    return Program(program, bound)

@@ -59,11 +59,11 @@ def _declared(agent: type) -> dict[str, Declared]:
 
 def fresh(agent: A) -> A:
     """A copy of an agent that can run without touching the original."""
-    twin = copy.copy(agent)
+    duplicate = copy.copy(agent)
     for name, (kind, shared) in declared(agent).items():
         if kind not in SCALARS and not shared:
-            setattr(twin, name, copy.deepcopy(getattr(agent, name)))
-    return twin
+            setattr(duplicate, name, copy.deepcopy(getattr(agent, name)))
+    return duplicate
 
 
 # Uncompiled, `starts` and `held` are lists of agents. Compiled, they are words; see native/.
@@ -74,11 +74,11 @@ def restart(held: Any, starts: Any, case: int, scratch: NDArray[np.int64]) -> No
     held[0] = fresh(starts[case])
 
 
-def take_up(held: Any) -> Any:
+def load_agent(held: Any) -> Any:
     """The held agent, to run."""
     return held[0]
 
 
-def put_down(held: Any, agent: Agent) -> None:
+def store_agent(held: Any, agent: Agent) -> None:
     """Hold an agent, to be taken up again."""
     held[0] = agent

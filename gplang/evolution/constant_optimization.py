@@ -9,8 +9,8 @@ import numpy as np
 from gplang.jit.arrays import Floats, Ints
 from gplang.language.tree import Kind
 from gplang.machine.cases import Cases
-from gplang.machine.codec import Rules
-from gplang.machine.evaluator import Machine
+from gplang.machine.codec import SymbolTable
+from gplang.machine.evaluator import Evaluator
 from gplang.machine.genome import Genomes, symbol_of, take
 
 _MOST_NUMBERS = 16
@@ -32,10 +32,15 @@ _PRICE_OF_ROUNDING = 1.001
 
 
 def tune(
-    machine: Machine, genomes: Genomes, indices: Ints, rules: Rules, cases: Cases, rounds: int
+    evaluator: Evaluator,
+    genomes: Genomes,
+    indices: Ints,
+    symbol_table: SymbolTable,
+    cases: Cases,
+    rounds: int,
 ) -> None:
     """Change these genomes' numbers in place, where that lowers their errors."""
-    batch = _Batch(machine, genomes, indices, rules, cases)
+    batch = _Batch(evaluator, genomes, indices, symbol_table, cases)
     if not batch.used.size:
         return
     with np.errstate(all="ignore"):
@@ -101,11 +106,23 @@ class _Batch:
     """Those of the programs that have numbers. The numbers are by program, padded with zeros."""
 
     def __init__(
-        self, machine: Machine, genomes: Genomes, indices: Ints, rules: Rules, cases: Cases
+        self,
+        evaluator: Evaluator,
+        genomes: Genomes,
+        indices: Ints,
+        symbol_table: SymbolTable,
+        cases: Cases,
     ) -> None:
-        self._machine, self._genomes, self._rules, self._cases = machine, genomes, rules, cases
+        self._evaluator, self._genomes, self._symbol_table, self._cases = (
+            evaluator,
+            genomes,
+            symbol_table,
+            cases,
+        )
         chosen = take(genomes, indices)
-        nodes = np.flatnonzero(rules.symbols["kind"][symbol_of(chosen.nodes)] == Kind.LITERAL)
+        nodes = np.flatnonzero(
+            symbol_table.symbols["kind"][symbol_of(chosen.nodes)] == Kind.LITERAL
+        )
         owners, firsts, counts = np.unique(
             chosen.starts.searchsorted(nodes, "right") - 1, return_index=True, return_counts=True
         )
@@ -122,7 +139,7 @@ class _Batch:
         owners, numbers = programs.repeat(tries.shape[1]), tries.reshape(-1, tries.shape[2])
         copies, used = take(self._genomes, self._indices[owners]), self.used[owners]
         copies.values[(copies.starts[:, None] + self._offsets[owners])[used]] = numbers[used]
-        errors = self._machine.score(copies, self._rules, self._cases).errors
+        errors = self._evaluator.score(copies, self._symbol_table, self._cases).errors
         errors[~np.isfinite(numbers).all(axis=1)] = np.inf
         return errors.reshape(*tries.shape[:2], -1)
 

@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from gplang.evolution.progress import Chronicle, Commit, Generation, Tally, added_up
+from gplang.evolution.progress import Commit, Generation, GenerationSummary, Progress, added_up
 from gplang.evolution.search import Search
-from gplang.evolution.snapshot import Shelf, Snapshot
+from gplang.evolution.snapshot import Snapshot, SnapshotReader
 from gplang.jit.kernel import working_time
 
 
-class Leg(NamedTuple):
+class Epoch(NamedTuple):
     """One island's generations, from `start` to just before `end`."""
 
     island: int
@@ -24,33 +24,35 @@ class Leg(NamedTuple):
     """Empty where there is no past, or no migration."""
 
 
-class Arrival(NamedTuple):
-    tallies: list[Tally]
+class EpochResult(NamedTuple):
+    summaries: list[GenerationSummary]
     snapshot: Snapshot
 
 
-def sail(search: Search, leg: Leg) -> Arrival:
+def run_epoch(search: Search, epoch: Epoch) -> EpochResult:
     """Take a new search through a leg."""
-    if leg.snapshot:
-        search.restore([leg.snapshot], leg.start)
-    shelf = Shelf(leg.migrants, search.codec, search.settings)
-    migrants = shelf.migrants() if leg.migrants else None
-    steps = (search.step(migrants if n == leg.start else None) for n in range(leg.start, leg.end))
-    return Arrival([generation.tally for generation in steps], search.snapshots()[0])
+    if epoch.snapshot:
+        search.restore([epoch.snapshot], epoch.start)
+    reader = SnapshotReader(epoch.migrants, search.codec, search.settings)
+    migrants = reader.migrants() if epoch.migrants else None
+    steps = (
+        search.step(migrants if n == epoch.start else None) for n in range(epoch.start, epoch.end)
+    )
+    return EpochResult([generation.summary for generation in steps], search.snapshots()[0])
 
 
-class Archipelago(Chronicle):
+class Islands(Progress):
     def __init__(self, island: Callable[[int], Search]) -> None:
         """`island` makes a new search for the island of that number."""
         first = island(0)
-        super().__init__(first.settings, first.codec, first.curricula)
+        super().__init__(first.settings, first.codec, first.training_sets)
         self._island = island
         self._snapshots: list[Snapshot] = [{}] * self.settings.islands
-        self.dispatch: Callable[[list[Leg]], list[Arrival]] = self.one_by_one
+        self.dispatch: Callable[[list[Epoch]], list[EpochResult]] = self.one_by_one
         """Gets legs sailed."""
 
-    def one_by_one(self, legs: list[Leg]) -> list[Arrival]:
-        return [sail(self._island(leg.island), leg) for leg in legs]
+    def one_by_one(self, epochs: list[Epoch]) -> list[EpochResult]:
+        return [run_epoch(self._island(epoch.island), epoch) for epoch in epochs]
 
     def prepare(self) -> Commit:
         started, start, settings = working_time(), self.upcoming, self.settings
@@ -58,12 +60,12 @@ class Archipelago(Chronicle):
         end = min((start // every + 1) * every, settings.generations + 1)
         end = min(end, (settings.max_evaluations or end * self.width) // self.width)
         migrates = settings.migrants_sent and start % every == 0
-        legs = []
+        epochs = []
         for island, snapshot in enumerate(self._snapshots):
             neighbour = self._snapshots[island - 1] if migrates else {}
             migrants = {k: v for k, v in neighbour.items() if k.startswith("migrants.")}
-            legs.append(Leg(island, start, end, snapshot, migrants))
-        return partial(self._commit, self.dispatch(legs), started)
+            epochs.append(Epoch(island, start, end, snapshot, migrants))
+        return partial(self._commit, self.dispatch(epochs), started)
 
     def snapshots(self) -> list[Snapshot]:
         return self._snapshots
@@ -78,13 +80,13 @@ class Archipelago(Chronicle):
             search.restore([snapshot], self.upcoming)
             if search.scores_differently():
                 return True
-            Shelf(snapshot, self.codec, self.settings).migrants()
+            SnapshotReader(snapshot, self.codec, self.settings).migrants()
         return False
 
-    def _commit(self, arrivals: list[Arrival], started: float) -> list[Generation]:
-        by_generation = zip(*(arrival.tallies for arrival in arrivals), strict=True)
-        generations = [self._enter(added_up(tallies)) for tallies in by_generation]
-        self.restore([arrival.snapshot for arrival in arrivals], self.upcoming)
+    def _commit(self, outcomes: list[EpochResult], started: float) -> list[Generation]:
+        by_generation = zip(*(outcome.summaries for outcome in outcomes), strict=True)
+        generations = [self._enter(added_up(summaries)) for summaries in by_generation]
+        self.restore([outcome.snapshot for outcome in outcomes], self.upcoming)
         self.seconds += max(0, working_time() - started)
         return generations
 

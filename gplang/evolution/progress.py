@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gplang.evolution.analysis.census import Census, Surveyor
+from gplang.evolution.analysis.census import Census, CensusTaker
 from gplang.evolution.front import Front
 from gplang.evolution.population import Population
 from gplang.evolution.settings import SearchSettings
-from gplang.evolution.snapshot import Shelf, Snapshot
+from gplang.evolution.snapshot import Snapshot, SnapshotReader
 from gplang.jit.arrays import Floats
 from gplang.language.tree import Program
 from gplang.machine.cases import Cases
@@ -20,7 +20,7 @@ from gplang.machine.genome import Genomes, genome_at, joined
 from gplang.support.random_streams import derive
 
 
-class Curriculum(NamedTuple):
+class TrainingSet(NamedTuple):
     """The cases that a search may learn from, in one environment."""
 
     fixed: Cases
@@ -54,7 +54,7 @@ class Statistics(NamedTuple):
     non_finite: int
 
 
-class Tally(NamedTuple):
+class GenerationSummary(NamedTuple):
     """One population's generation, in a form that adds up with others'."""
 
     errors: Floats
@@ -66,11 +66,13 @@ class Tally(NamedTuple):
     """Some of its programs, if a census is due."""
 
 
-def added_up(tallies: Sequence[Tally]) -> Tally:
-    errors, nodes, simulated, bests, champions, samples = zip(*tallies, strict=True)
+def added_up(summaries: Sequence[GenerationSummary]) -> GenerationSummary:
+    errors, nodes, simulated, bests, champions, samples = zip(*summaries, strict=True)
     best, champion = min(bests, key=standing), min(champions, key=standing)
     sample = samples[0] and joined(samples)
-    return Tally(np.concatenate(errors), sum(nodes), sum(simulated), best, champion, sample)
+    return GenerationSummary(
+        np.concatenate(errors), sum(nodes), sum(simulated), best, champion, sample
+    )
 
 
 def standing(program: Population) -> tuple[bool, float, int]:
@@ -80,29 +82,29 @@ def standing(program: Population) -> tuple[bool, float, int]:
 
 class Generation(NamedTuple):
     statistics: Statistics
-    tally: Tally
+    summary: GenerationSummary
 
     @property
     def best(self) -> Population:
         """Its best program alone, scored on the fixed cases."""
-        return self.tally.best
+        return self.summary.best
 
 
 Commit = Callable[[], list[Generation]]
 
 
-class Chronicle(ABC):
+class Progress(ABC):
     """Iterating gives the generations, until a stopping rule holds."""
 
     champion: Population
     """The best program so far in this environment, alone, scored on its fixed cases."""
 
     def __init__(
-        self, settings: SearchSettings, codec: Codec, curricula: Sequence[Curriculum]
+        self, settings: SearchSettings, codec: Codec, training_sets: Sequence[TrainingSet]
     ) -> None:
-        self.settings, self.codec, self.curricula = settings, codec, curricula
-        self._starts = [curriculum.start for curriculum in curricula]
-        self.front, self._surveyor = Front(), Surveyor(codec, settings.motifs)
+        self.settings, self.codec, self.training_sets = settings, codec, training_sets
+        self._starts = [training_set.start for training_set in training_sets]
+        self.front, self._census_taker = Front(), CensusTaker(codec, settings.motifs)
         self.history: list[Statistics] = []
         self.upcoming = 0
         """The number of the next generation."""
@@ -160,27 +162,27 @@ class Chronicle(ABC):
 
     def censuses(self, generations: Sequence[Generation]) -> list[Census]:
         """Those that were due. Taking them is no part of the search."""
-        due = ((now.generation, tally.sample, tally.errors) for now, tally in generations)
-        return [self._surveyor.census(n, sample, errors) for n, sample, errors in due if sample]
+        due = ((now.generation, summary.sample, summary.errors) for now, summary in generations)
+        return [self._census_taker.census(n, sample, errors) for n, sample, errors in due if sample]
 
     def environment(self, generation: int | None = None) -> int:
         """The index of a generation's curriculum; by default, of the latest's."""
         generation = max(0, self.upcoming - 1) if generation is None else generation
         return bisect_right(self._starts, generation) - 1
 
-    def curriculum(self, generation: int | None = None) -> Curriculum:
-        return self.curricula[self.environment(generation)]
+    def training_set(self, generation: int | None = None) -> TrainingSet:
+        return self.training_sets[self.environment(generation)]
 
     def drawn_at(self, generation: int) -> int:
         """The first generation with the same training cases as this one."""
-        curriculum = self.curriculum(generation)
+        training_set = self.training_set(generation)
         # Behaviours can be compared only on the same cases, so their methods keep one sample.
-        is_fresh = curriculum.draw and not self.settings.uses_behaviour
-        return generation if is_fresh else curriculum.start
+        is_fresh = training_set.draw and not self.settings.uses_behaviour
+        return generation if is_fresh else training_set.start
 
     def sample(self, generation: int) -> Cases:
         """The cases that a generation is trained on, with all their steps."""
-        fixed, draw, _ = self.curriculum(generation)
+        fixed, draw, _ = self.training_set(generation)
         seed = derive(self.settings.seed, "cases", self.drawn_at(generation)) if draw else 0
         return draw(seed) if draw else fixed
 
@@ -192,31 +194,31 @@ class Chronicle(ABC):
         return then.champion_solved == 1 and then.champion_size == now.champion_size
 
     def _recall_champions(self, snapshots: Sequence[Snapshot]) -> None:
-        shelves = [Shelf(snapshot, self.codec, self.settings) for snapshot in snapshots]
-        cases, self.front = len(self.curriculum().fixed), Front()
-        self.champion = min((s.population("champion", 1, cases) for s in shelves), key=standing)
-        for shelf in shelves:
-            self.front.admit(shelf.population("front", None, cases))
+        readers = [SnapshotReader(snapshot, self.codec, self.settings) for snapshot in snapshots]
+        cases, self.front = len(self.training_set().fixed), Front()
+        self.champion = min((s.population("champion", 1, cases) for s in readers), key=standing)
+        for reader in readers:
+            self.front.admit(reader.population("front", None, cases))
 
-    def _enter(self, tally: Tally) -> Generation:
+    def _enter(self, summary: GenerationSummary) -> Generation:
         """Put the next generation in the history."""
-        errors, best, champion = np.sort(tally.errors), tally.best, tally.champion
+        errors, best, champion = np.sort(summary.errors), summary.best, summary.champion
         count, solved = len(errors), champion.scores.solved
         statistics = Statistics(
             generation=self.upcoming,
             environment=self.environment(self.upcoming),
             evaluations=self.evaluations + count,
-            simulated=tally.simulated,
+            simulated=summary.simulated,
             best_error=float(errors[0]),
             median_error=float(errors[(count - 1) // 2] / 2 + errors[count // 2] / 2),
             champion_error=float(champion.errors[0]),
             champion_solved=int(np.count_nonzero(solved)) / solved.size,
             best_size=int(best.genomes.sizes[0]),
-            mean_size=tally.nodes / count,
+            mean_size=summary.nodes / count,
             champion_size=int(champion.genomes.sizes[0]),
             distinct_errors=1 + int(np.count_nonzero(errors[1:] != errors[:-1])),
             non_finite=count - int(errors.searchsorted(np.inf)),
         )
         self.champion, self.upcoming = champion, self.upcoming + 1
         self.history.append(statistics)
-        return Generation(statistics, tally)
+        return Generation(statistics, summary)

@@ -8,20 +8,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gplang.evolution.breeding.breeder import Breeder
-from gplang.evolution.breeding.offspring import Brood, disown
+from gplang.evolution.breeding.offspring import Offspring, invalidate
 from gplang.evolution.constant_optimization import tune
 from gplang.evolution.deduplication import distinct
 from gplang.evolution.front import Front, undominated
 from gplang.evolution.population import Population
-from gplang.evolution.progress import Chronicle, Commit, Curriculum, Generation, Tally, standing
+from gplang.evolution.progress import (
+    Commit,
+    Generation,
+    GenerationSummary,
+    Progress,
+    TrainingSet,
+    standing,
+)
 from gplang.evolution.settings import SearchSettings
-from gplang.evolution.snapshot import Shelf, Snapshot, snapshot_of
-from gplang.evolution.strategies import Parents, new_method
+from gplang.evolution.snapshot import Snapshot, SnapshotReader, snapshot_of
+from gplang.evolution.strategies import Parents, new_strategy
 from gplang.jit.arrays import Floats, Ints
 from gplang.jit.kernel import compiled, working_time
 from gplang.language.tree import Program
 from gplang.machine.cases import Cases
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.machine.genome import Genomes, joined, take, unmarked
 from gplang.machine.scoring import Details
 from gplang.support.random_streams import derive
@@ -51,19 +58,19 @@ class Scored(NamedTuple):
     seconds: float
 
 
-class Search(Chronicle):
+class Search(Progress):
     population: Population
 
     def __init__(
         self,
-        machine: Machine,
+        evaluator: Evaluator,
         settings: SearchSettings,
-        curricula: Sequence[Curriculum],
+        training_sets: Sequence[TrainingSet],
         seeds: Sequence[Program] = (),
     ) -> None:
-        self._breeder = Breeder(machine.switch, settings, seeds, machine.crew)
-        super().__init__(settings, self._breeder.codec, curricula)
-        self.machine, self.method = machine, new_method(settings, machine.switch)
+        self._breeder = Breeder(evaluator.bound, settings, seeds, evaluator.pool)
+        super().__init__(settings, self._breeder.codec, training_sets)
+        self.evaluator, self.method = evaluator, new_strategy(settings, evaluator.bound)
         self._samples: dict[int, Cases] = {}
         self._record, self._last_progress = np.inf, 0
 
@@ -73,19 +80,19 @@ class Search(Chronicle):
     def prepare(self, migrants: Genomes | None = None) -> Commit:
         """The next generation. Migrants take the places of its last children."""
         started, number, settings = working_time(), self.upcoming, self.settings
-        curriculum = self.curriculum(number)
-        is_change = number == curriculum.start > 0
+        training_set = self.training_set(number)
+        is_change = number == training_set.start > 0
         stagnates = number - self._last_progress > (settings.restart_after or np.inf)
         restarts = stagnates and not is_change
         parents = None if restarts else self.method.parents()
-        brood = self._breed(parents, number)
-        brood = _with_migrants(brood, migrants) if migrants else brood
+        offspring = self._breed(parents, number)
+        offspring = _with_migrants(offspring, migrants) if migrants else offspring
         if settings.tune and self.codec.has_numbers:
-            self._tune(brood, number)
-        population, simulated = self._score(brood, parents, number)
-        finalists = self._finalists(population, number) if curriculum.draw else population
+            self._tune(offspring, number)
+        population, simulated = self._score(offspring, parents, number)
+        finalists = self._finalists(population, number) if training_set.draw else population
         survivors = self._survivors(number) if is_change else None
-        outcome = population, brood.origins, simulated, finalists, restarts, survivors
+        outcome = population, offspring.origins, simulated, finalists, restarts, survivors
         return partial(self._commit, Scored(*outcome, working_time() - started))
 
     def snapshots(self) -> list[Snapshot]:
@@ -101,14 +108,14 @@ class Search(Chronicle):
         return [snapshot_of(memory | self.method.memory(), self.codec)]
 
     def restore(self, snapshots: Sequence[Snapshot], upcoming: int) -> None:
-        fixed, draw, _ = self.curriculum(upcoming - 1)
-        shelf, settings = Shelf(snapshots[0], self.codec, self.settings), self.settings
+        fixed, draw, _ = self.training_set(upcoming - 1)
+        reader, settings = SnapshotReader(snapshots[0], self.codec, self.settings), self.settings
         cases = settings.sample if draw else len(fixed)
-        columns = self.machine.columns(settings.details)
-        self.population = shelf.population("population", settings.population, cases, columns)
-        self._record = float(shelf.array("record", np.float64))
-        self._last_progress = int(shelf.array("last_progress", np.int64))
-        self.method.recall(self.population, shelf)
+        columns = self.evaluator.columns(settings.details)
+        self.population = reader.population("population", settings.population, cases, columns)
+        self._record = float(reader.array("record", np.float64))
+        self._last_progress = int(reader.array("last_progress", np.int64))
+        self.method.recall(self.population, reader)
         self.upcoming = upcoming
         self._recall_champions(snapshots)
 
@@ -118,7 +125,7 @@ class Search(Chronicle):
             np.allclose(self._rescored(each, cases).scores.errors, each.scores.errors, 1e-6, 1e-12)
             for each, cases in (
                 (self.population, training),
-                (self.champion, self.curriculum().fixed),
+                (self.champion, self.training_set().fixed),
             )
         )
 
@@ -128,7 +135,7 @@ class Search(Chronicle):
         self._breeder.accept()
         self.population, best = population, _best_of(finalists)
         if restarts or survivors:
-            self.method, self._record = new_method(self.settings, self.machine.switch), np.inf
+            self.method, self._record = new_strategy(self.settings, self.evaluator.bound), np.inf
             self._last_progress, origins = number, origins[:0]
         if survivors:
             self.champion, self.front = _best_of(survivors.champions), Front()
@@ -141,7 +148,9 @@ class Search(Chronicle):
         champion = min(self.champion, best, key=standing) if number else best
         nodes = int(population.genomes.sizes.sum())
         sample = self._census_sample(population, nodes) if self.settings.is_census(number) else None
-        generation = self._enter(Tally(population.errors, nodes, simulated, best, champion, sample))
+        generation = self._enter(
+            GenerationSummary(population.errors, nodes, simulated, best, champion, sample)
+        )
         self.seconds += max(0, seconds + working_time() - started)  # another thread may be loading
         return [generation]
 
@@ -155,14 +164,14 @@ class Search(Chronicle):
         """A generation's sample, with its share of the steps. The latest two are kept."""
         first = self.drawn_at(generation)
         if first not in self._samples:
-            cases, is_drawn = self.sample(first), self.curriculum(first).draw
+            cases, is_drawn = self.sample(first), self.training_set(first).draw
             self._samples = {n: each for n, each in self._samples.items() if n >= generation - 1}
             self._samples[first] = (
                 cases.shortened(self.settings.sample_steps) if is_drawn else cases
             )
         return self._samples[first]
 
-    def _breed(self, parents: Parents | None, number: int) -> Brood:
+    def _breed(self, parents: Parents | None, number: int) -> Offspring:
         seed = derive(self.settings.seed, "generation", number)
         if parents is None:
             return self._breeder.found(seed, with_seeds=not number)
@@ -172,29 +181,38 @@ class Search(Chronicle):
         inherit = self.settings.short_cuts and self.drawn_at(number) < number
         return self._breeder.breed(seed, population.genomes, pairing, kept, inherit=inherit)
 
-    def _tune(self, brood: Brood, number: int) -> None:
+    def _tune(self, offspring: Offspring, number: int) -> None:
         """The first children are the elite, and the rest are in no order."""
-        children, count = brood.children, min(self.settings.tune, len(brood.known))
-        tune(self.machine, children, np.arange(count), self.codec.rules, self._training(number), 2)
-        for child in np.flatnonzero(brood.known[:count]):
-            disown(brood, int(child))
+        children, count = offspring.children, min(self.settings.tune, len(offspring.known))
+        tune(
+            self.evaluator,
+            children,
+            np.arange(count),
+            self.codec.symbol_table,
+            self._training(number),
+            2,
+        )
+        for child in np.flatnonzero(offspring.known[:count]):
+            invalidate(offspring, int(child))
 
-    def _score(self, brood: Brood, parents: Parents | None, number: int) -> tuple[Population, int]:
+    def _score(
+        self, offspring: Offspring, parents: Parents | None, number: int
+    ) -> tuple[Population, int]:
         """The scored generation, and how many of it had to be run."""
-        children, cases = brood.children, self._training(number)
-        if parents and brood.inherit:
-            scores = parents.population.scores.take(brood.origins)
+        children, cases = offspring.children, self._training(number)
+        if parents and offspring.inherit:
+            scores = parents.population.scores.take(offspring.origins)
         else:
             details = self.settings.details
-            scores = self.machine.blank_scores(len(children.sizes), cases, details=details)
+            scores = self.evaluator.blank_scores(len(children.sizes), cases, details=details)
         if self.settings.short_cuts:
-            todo, copies, originals = distinct(children, brood.known)
+            todo, copies, originals = distinct(children, offspring.known)
         else:
-            todo = np.arange(len(brood.known))
+            todo = np.arange(len(offspring.known))
             copies = originals = np.zeros(0, np.int64)
         # Making cases is Python, for one thread only, so the next are made while others score.
         meanwhile = partial(self._training, number + 1)
-        self.machine.fill(scores, todo, children, self.codec.rules, cases, meanwhile)
+        self.evaluator.fill(scores, todo, children, self.codec.symbol_table, cases, meanwhile)
         # A copy shares its twin's very nodes, and so their marks of what ran.
         for array in (*scores, children.starts):
             if array.size:
@@ -206,7 +224,7 @@ class Search(Chronicle):
         chosen = population.best(self.settings.finalists)
         if number % _FRONT_EVERY == 0:
             chosen = np.union1d(chosen, undominated(population.genomes.sizes, population.errors))
-        return self._rescored(population.take(chosen), self.curriculum(number).fixed)
+        return self._rescored(population.take(chosen), self.training_set(number).fixed)
 
     def _champions(self) -> Population:
         """The champion, and then the front."""
@@ -215,19 +233,21 @@ class Search(Chronicle):
     def _survivors(self, number: int) -> Survivors:
         archive = self.method.elites
         archive = archive and self._rescored(archive, self._training(number), self.settings.details)
-        return Survivors(self._rescored(self._champions(), self.curriculum(number).fixed), archive)
+        return Survivors(
+            self._rescored(self._champions(), self.training_set(number).fixed), archive
+        )
 
     def _rescored(self, programs: Population, cases: Cases, details: Details = False) -> Population:
         genomes = unmarked(programs.genomes)
-        scores = self.machine.score(genomes, self.codec.rules, cases, details=details)
+        scores = self.evaluator.score(genomes, self.codec.symbol_table, cases, details=details)
         return Population.of(genomes, scores, self.settings)
 
 
-def _with_migrants(brood: Brood, migrants: Genomes) -> Brood:
-    natives = len(brood.known) - len(migrants.sizes)
-    brood.known[natives:] = False
-    children = joined([take(brood.children, np.arange(natives)), unmarked(migrants)])
-    return brood._replace(children=children)
+def _with_migrants(offspring: Offspring, migrants: Genomes) -> Offspring:
+    natives = len(offspring.known) - len(migrants.sizes)
+    offspring.known[natives:] = False
+    children = joined([take(offspring.children, np.arange(natives)), unmarked(migrants)])
+    return offspring._replace(children=children)
 
 
 def _best_of(finalists: Population) -> Population:

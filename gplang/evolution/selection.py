@@ -51,7 +51,7 @@ class Pairing(NamedTuple):
         return cls(selection, selection, _EVERYONE)
 
 
-class Ballot(NamedTuple):
+class LexicaseScratch(NamedTuple):
     """One thread's scratch space for lexicase."""
 
     candidates: Ints
@@ -111,15 +111,15 @@ def _deviations(errors: Floats) -> Floats:
     return deviations
 
 
-def first_parent(rng: Stream, pairing: Pairing, ballot: Ballot, turn: int) -> int:
-    chosen = select(rng, pairing.firsts, ballot, turn)
+def first_parent(rng: Stream, pairing: Pairing, scratch: LexicaseScratch, turn: int) -> int:
+    chosen = select(rng, pairing.firsts, scratch, turn)
     return int(pairing.top[chosen]) if len(pairing.top) else chosen
 
 
-def select(rng: Stream, selection: Selection, ballot: Ballot, turn: int) -> int:
+def select(rng: Stream, selection: Selection, scratch: LexicaseScratch, turn: int) -> int:
     scheme = selection.scheme
     if scheme == Scheme.LEXICASE:
-        return _lexicase(rng, selection, ballot)
+        return _lexicase(rng, selection, scratch)
     if scheme == Scheme.TURNS:
         return turn % len(selection.ranks)
     drawn = 0 if scheme == Scheme.TOURNAMENT else weighted(rng, selection.running_totals)
@@ -139,9 +139,9 @@ def _tournament(rng: Stream, ranks: Floats, size: int) -> int:
     return winner
 
 
-def _lexicase(rng: Stream, selection: Selection, ballot: Ballot) -> int:
+def _lexicase(rng: Stream, selection: Selection, scratch: LexicaseScratch) -> int:
     """Take the cases in a random order; at each, keep those within ε of the best still in."""
-    candidates, order = ballot
+    candidates, order = scratch
     cases, programs = selection.errors.shape
     count = _draw_pool(rng, programs, candidates)
     for turn in range(cases):

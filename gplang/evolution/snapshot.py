@@ -8,7 +8,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from gplang.evolution.population import Population
 from gplang.evolution.settings import SearchSettings
-from gplang.evolution.verifier import make_sound
+from gplang.evolution.verifier import verify
 from gplang.jit.kernel import compiled
 from gplang.language.tree import Kind
 from gplang.machine.codec import Codec
@@ -49,7 +49,7 @@ def _arrays(genomes: Genomes, codec: Codec) -> Snapshot:
     total = int(genomes.sizes.sum())
     symbols, depths = np.empty(total, np.uint32), np.empty(total, np.uint16)
     ran, values = np.empty(total, bool), np.empty(total * codec.has_numbers)
-    count = _take_apart(genomes, codec.rules.symbols, symbols, depths, ran, values)
+    count = _take_apart(genomes, codec.symbol_table.symbols, symbols, depths, ran, values)
     parts = narrowed(symbols), narrowed(depths), np.packbits(ran), values[:count].copy()
     names = "symbols", "depths", "ran", "values"
     return {"sizes": genomes.sizes, **dict(zip(names, parts, strict=True))}
@@ -78,7 +78,7 @@ def narrowed(numbers: NDArray[Any]) -> NDArray[Any]:
     return numbers.astype(np.min_scalar_type(numbers.max(initial=0)))
 
 
-class Shelf:
+class SnapshotReader:
     """Takes things out of a snapshot. It may be from any file, so nothing in it is trusted."""
 
     def __init__(
@@ -117,10 +117,10 @@ class Shelf:
         ran = np.unpackbits(self.array(f"{name}.ran", np.uint8, -(-total // 8)), count=total)
         nodes[ran.view(bool)] |= RAN
         values = np.zeros(total * codec.has_numbers)
-        numbers = np.flatnonzero((codec.rules.symbols["kind"] == Kind.LITERAL)[symbols])
+        numbers = np.flatnonzero((codec.symbol_table.symbols["kind"] == Kind.LITERAL)[symbols])
         values[numbers] = self.array(f"{name}.values", np.float64, len(numbers))
         genomes = laid_out(nodes, values, sizes)
-        if not np.isfinite(values).all() or not make_sound(genomes, codec):
+        if not np.isfinite(values).all() or not verify(genomes, codec):
             raise Damaged(f"{name}.symbols")
         return genomes
 

@@ -7,9 +7,9 @@ import numpy as np
 from gplang.evolution.population import Population
 from gplang.evolution.selection import Pairing, by_weight, pairing_of, tournament_of
 from gplang.evolution.settings import SearchSettings
-from gplang.evolution.snapshot import Memory, Shelf
+from gplang.evolution.snapshot import Memory, SnapshotReader
 from gplang.jit.arrays import Floats, Ints
-from gplang.machine.bound_world import Switch
+from gplang.machine.bound_world import BoundWorld
 from gplang.machine.genome import Genomes, take
 from gplang.machine.scoring import DESCRIPTION, Scores
 from gplang.support.errors import GplangError
@@ -21,15 +21,15 @@ class Parents(NamedTuple):
     kept: Ints
 
 
-class Method:
+class Strategy:
     """By itself this is random search: it remembers nothing, so every generation is grown anew."""
 
     elites: Population | None = None
     """An archive of programs, which is scored again if the environment changes."""
 
-    def __init__(self, settings: SearchSettings, switch: Switch) -> None:
-        self._settings, self._behaviour_size = settings, switch.behaviour_size
-        self._ages = switch.ages
+    def __init__(self, settings: SearchSettings, bound: BoundWorld) -> None:
+        self._settings, self._behaviour_size = settings, bound.behaviour_size
+        self._ages = bound.ages
 
     def parents(self) -> Parents | None:
         return None
@@ -42,7 +42,7 @@ class Method:
         """What it knows beyond the latest generation."""
         return {}
 
-    def recall(self, population: Population, shelf: Shelf) -> None:
+    def recall(self, population: Population, reader: SnapshotReader) -> None:
         """Become as it was when it had this generation, and that memory."""
 
     def _behaviours(self, population: Population) -> Floats:
@@ -51,7 +51,7 @@ class Method:
         return np.clip(np.nan_to_num(traits), -1e15, 1e15)
 
 
-class Generational(Method):
+class Generational(Strategy):
     """Plain genetic programming: each generation breeds the next."""
 
     _population: Population | None = None
@@ -66,7 +66,7 @@ class Generational(Method):
         self._population = population
         return False
 
-    def recall(self, population: Population, shelf: Shelf) -> None:
+    def recall(self, population: Population, reader: SnapshotReader) -> None:
         self._population = population
 
     def _pairing(self, population: Population) -> Pairing:
@@ -79,8 +79,8 @@ class Novelty(Generational):
     NEIGHBOURS, PEERS, ARCHIVED, ARCHIVED_A_GENERATION = 15, 256, 512, 8
     """Distances are to the archive and a sample of peers, so their cost grows only in line."""
 
-    def __init__(self, settings: SearchSettings, switch: Switch) -> None:
-        super().__init__(settings, switch)
+    def __init__(self, settings: SearchSettings, bound: BoundWorld) -> None:
+        super().__init__(settings, bound)
         self.archive: list[Floats] = []
         self._novelty = np.zeros(0)
 
@@ -96,11 +96,11 @@ class Novelty(Generational):
     def memory(self) -> Memory:
         return {"archive": np.array(self.archive), "novelty": self._novelty}
 
-    def recall(self, population: Population, shelf: Shelf) -> None:
-        super().recall(population, shelf)
+    def recall(self, population: Population, reader: SnapshotReader) -> None:
+        super().recall(population, reader)
         programs, cases = population.scores.errors.shape
-        self.archive = list(shelf.array("archive", float, None, cases * self._behaviour_size))
-        self._novelty = shelf.array("novelty", float, programs)
+        self.archive = list(reader.array("archive", float, None, cases * self._behaviour_size))
+        self._novelty = reader.array("novelty", float, programs)
 
     def _remoteness(self, points: Floats, known: Floats) -> Floats:
         from scipy.spatial.distance import cdist
@@ -114,15 +114,15 @@ class Novelty(Generational):
         return Pairing.of(tournament_of(ranks, population.genomes.sizes, self._settings))
 
 
-class MapElites(Method):
+class MapElites(Strategy):
     """Parents come from an archive of the best, and then smallest, program for each niche.
 
     A niche is the mean behaviour over the cases, rounded down.
     """
 
-    def __init__(self, settings: SearchSettings, switch: Switch) -> None:
-        super().__init__(settings, switch)
-        self.niches = np.zeros((0, switch.behaviour_size), np.int64)
+    def __init__(self, settings: SearchSettings, bound: BoundWorld) -> None:
+        super().__init__(settings, bound)
+        self.niches = np.zeros((0, bound.behaviour_size), np.int64)
         self.tries = np.zeros(0, np.int64)
         """How many children each niche has had."""
         self._used = 0
@@ -157,11 +157,11 @@ class MapElites(Method):
     def memory(self) -> Memory:
         return {"elites": self.elites, "niches": self.niches, "tries": self.tries}
 
-    def recall(self, population: Population, shelf: Shelf) -> None:
-        self.tries = shelf.array("tries", np.int64, None)
+    def recall(self, population: Population, reader: SnapshotReader) -> None:
+        self.tries = reader.array("tries", np.int64, None)
         count = max(1, len(self.tries))
-        self.niches = shelf.array("niches", np.int64, count, self._behaviour_size)
-        self.elites = shelf.population("elites", count, *population.scores.details.shape[1:])
+        self.niches = reader.array("niches", np.int64, count, self._behaviour_size)
+        self.elites = reader.population("elites", count, *population.scores.details.shape[1:])
         self._used = len(self.elites.genomes.nodes)
 
     def _merged(self, old: Population, population: Population, winners: Ints) -> Population:
@@ -187,12 +187,12 @@ class MapElites(Method):
         return Population.of(genomes, scores.take(rows), self._settings)
 
 
-_METHODS = {"gp": Generational, "map-elites": MapElites, "novelty": Novelty, "random": Method}
+_METHODS = {"gp": Generational, "map-elites": MapElites, "novelty": Novelty, "random": Strategy}
 
 
-def new_method(settings: SearchSettings, switch: Switch) -> Method:
-    if settings.uses_behaviour and not switch.behaviour_size:
+def new_strategy(settings: SearchSettings, bound: BoundWorld) -> Strategy:
+    if settings.uses_behaviour and not bound.behaviour_size:
         raise GplangError(f"method: {settings.method} needs a world that reports a behaviour")
-    if settings.selection == "age" and not switch.ages:
+    if settings.selection == "age" and not bound.ages:
         raise GplangError("selection: age needs a world that reports an error at each age")
-    return _METHODS[settings.method](settings, switch)
+    return _METHODS[settings.method](settings, bound)

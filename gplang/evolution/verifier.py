@@ -27,7 +27,7 @@ class Typing(NamedTuple):
     """By tree and symbol."""
 
 
-def make_sound(genomes: Genomes, codec: Codec) -> bool:
+def verify(genomes: Genomes, codec: Codec) -> bool:
     """Work out the nodes' sizes from their depths, and tell whether every program is sound."""
     signatures, parameters = [], [0]
     for symbol in codec.symbols:
@@ -38,7 +38,7 @@ def make_sound(genomes: Genomes, codec: Codec) -> bool:
     roots = np.array(codec.root_types)
     scopes = [[in_scope(s, tree, codec) for s in codec.symbols] for tree in range(len(roots))]
     typing = Typing(np.array(signatures, SIGNATURE), np.array(parameters), roots, np.array(scopes))
-    return _make_sound(genomes, typing)
+    return _verify(genomes, typing)
 
 
 def _children(symbol: Symbol) -> tuple[int, int]:
@@ -51,7 +51,7 @@ def _children(symbol: Symbol) -> tuple[int, int]:
 
 
 @compiled
-def _make_sound(genomes: Genomes, typing: Typing) -> bool:
+def _verify(genomes: Genomes, typing: Typing) -> bool:
     for index in range(len(genomes.sizes)):
         nodes, tree, depth = genome_at(genomes, index).nodes, -1, -1
         size_up(nodes)

@@ -30,7 +30,7 @@ def each_lane(
     raise NotImplementedError
 
 
-def in_lane(block: Any, lane: int) -> Any:
+def in_lane(batch: Any, lane: int) -> Any:
     """One case's agent, which a world's functions take for any other."""
     raise NotImplementedError
 

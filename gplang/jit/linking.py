@@ -110,10 +110,10 @@ class Linker:
         namespace = {"__name__": function.__module__, "__builtins__": function.__builtins__}
         cells = tuple(CellType() for _ in function.__closure__ or ())
         defaults = self.link(function.__defaults__, names)
-        twin = FunctionType(function.__code__, namespace, None, defaults, cells)
+        duplicate = FunctionType(function.__code__, namespace, None, defaults, cells)
         if keywords := function.__kwdefaults__:
-            twin.__kwdefaults__ = self._members(keywords, tuple(keywords))
-        self._linked[function] = self._finish(twin)
+            duplicate.__kwdefaults__ = self._members(keywords, tuple(keywords))
+        self._linked[function] = self._finish(duplicate)
         namespace.update(self._members(function.__globals__, names))
         for cell, original in zip(cells, function.__closure__ or (), strict=True):
             with suppress(ValueError):  # a variable that has no value yet

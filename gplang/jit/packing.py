@@ -63,14 +63,14 @@ def one_by_one(cases: Sequence[Case]) -> Packed:
     return _packed(layout_of(cases[0].agent), cases)
 
 
-def in_blocks(cases: Sequence[Case]) -> Packed | None:
+def in_batches(cases: Sequence[Case]) -> Packed | None:
     """None unless the cases all have arrays of the same shapes, and the same steps to take."""
     agents = [case.agent for case in cases]
     agents += agents[-1:] * (-len(agents) % LANES)
     count, first = len(agents) // LANES, agents[0]
     if first.done or first.steps >= first.limit or len({*map(attrgetter(*COMMON), agents)}) > 1:
         return None
-    blocks = [Case("", copy.copy(first)) for _ in range(count)]
+    batches = [Case("", copy.copy(first)) for _ in range(count)]
     layout, word = [], 0
     for slot in layout_of(first):
         if slot.name not in COMMON:
@@ -81,12 +81,12 @@ def in_blocks(cases: Sequence[Case]) -> Packed | None:
             values = np.moveaxis(values.reshape(count, LANES, *values.shape[1:]), 1, -1)
             aligned = private(values.size, slot.dtype).reshape(values.shape)
             aligned[:] = values
-            for block, array in zip(blocks, aligned, strict=True):
-                setattr(block.agent, slot.name, array)
+            for batch, array in zip(batches, aligned, strict=True):
+                setattr(batch.agent, slot.name, array)
             slot = slot._replace(ndim=slot.ndim + 1, length=values.shape[1] * (slot.ndim == 1))
         layout.append(slot._replace(word=word))
         word += 1 + slot.ndim
-    return _packed(tuple(layout), blocks)
+    return _packed(tuple(layout), batches)
 
 
 def _packed(layout: Layout, cases: Iterable[Case]) -> Packed:

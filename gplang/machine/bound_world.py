@@ -21,7 +21,7 @@ from gplang.support.errors import GplangError
 _RUNNING_HOOKS = "error", "solved", "situation", "behaviour", "curve"
 
 
-class Switch:
+class BoundWorld:
     """A world with its options: the op of each primitive, and the code that applies it."""
 
     def __init__(self, world: World[Any], options: Options) -> None:
@@ -56,7 +56,7 @@ class Switch:
         self.source = "\n".join(
             [
                 *codegen.apply(by_op, self.lengths),
-                *codegen.apply_to_block(by_op if world.lockstep else {}, self.lengths),
+                *codegen.apply_to_batch(by_op if world.lockstep else {}, self.lengths),
                 *codegen.describe(self.behaviour_size, len(world.measures), bool(self.ages)),
                 f"# {digest_of(self.functions) if world.compiled else ''}",
             ]
@@ -99,7 +99,7 @@ class Switch:
         exec(compile(self.source, name, "exec"), namespace)  # numbers and our own words only
         return {
             externs.apply: namespace["apply"],
-            externs.apply_to_block: namespace["apply_to_block"],
+            externs.apply_to_batch: namespace["apply_to_batch"],
             externs.describe: namespace["describe"],
             externs.error_of: hooks["error"],
             externs.is_solved: hooks.get("solved", self.is_solved),

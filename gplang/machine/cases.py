@@ -51,10 +51,10 @@ class Cases:
         """The same cases with this share of their steps."""
         if share == 1:
             return self
-        twins = [Case(name, copy.copy(agent)) for name, agent in self.all]
-        for _, agent in twins:
+        duplicates = [Case(name, copy.copy(agent)) for name, agent in self.all]
+        for _, agent in duplicates:
             agent.limit = math.ceil(agent.limit * share)
-        return Cases(twins)
+        return Cases(duplicates)
 
     def where(self, chosen: Iterable[bool]) -> "Cases":
         """Those for which `chosen` is true; if that is all of them, this very set."""
@@ -79,8 +79,8 @@ class Cases:
         return packing.one_by_one(self.all)
 
     @cached_property
-    def in_blocks(self) -> packing.Packed | None:
-        return packing.in_blocks(self.all)
+    def in_batches(self) -> packing.Packed | None:
+        return packing.in_batches(self.all)
 
 
 def _content(value: object) -> bytes:

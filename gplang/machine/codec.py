@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gplang.jit.arrays import records
 from gplang.language.tree import Definition, Kind, Node, Program, Symbol
 from gplang.language.types import BOOL, COMMAND, Type
-from gplang.machine.bound_world import Switch
+from gplang.machine.bound_world import BoundWorld
 from gplang.machine.genome import Genome, depth_of, pack, symbol_of
 
 SYMBOL = records(
@@ -27,7 +27,7 @@ SYMBOL = records(
 )
 
 
-class Rules(NamedTuple):
+class SymbolTable(NamedTuple):
     """What compiled code needs in order to read a genome."""
 
     symbols: NDArray[Any]
@@ -44,12 +44,12 @@ class Codec:
     """Numbers the symbols of programs that have the same variables and functions."""
 
     def __init__(
-        self, switch: Switch, definitions: Sequence[Definition], symbols: Iterable[Symbol]
+        self, bound: BoundWorld, definitions: Sequence[Definition], symbols: Iterable[Symbol]
     ) -> None:
-        self.switch, self.definitions = switch, tuple(definitions)
+        self.bound, self.definitions = bound, tuple(definitions)
         self.symbols = list(dict.fromkeys(symbols))
         self.numbers = {symbol: number for number, symbol in enumerate(self.symbols)}
-        results = *(d.symbol.result for d in definitions), switch.vocabulary.result
+        results = *(d.symbol.result for d in definitions), bound.vocabulary.result
         used = (type_ for s in self.symbols for type_ in (s.result, *s.parameters))
         self.types: list[Type] = list(dict.fromkeys([COMMAND, results[-1], *used, *results]))
         self.root_types = [self.types.index(type_) for type_ in results]
@@ -62,12 +62,14 @@ class Codec:
             self._place(definition.parameters)
         table = np.array([self._record(symbol) for symbol in self.symbols], SYMBOL)
         trees = len(definitions) + 1
-        self.rules = Rules(table, len(variables), trees, switch.closing_op, switch.world.once)
+        self.symbol_table = SymbolTable(
+            table, len(variables), trees, bound.closing_op, bound.world.once
+        )
 
     @classmethod
-    def of(cls, switch: Switch, program: Program) -> "Codec":
+    def of(cls, bound: BoundWorld, program: Program) -> "Codec":
         """A codec for one program."""
-        return cls(switch, program.definitions, (node.symbol for node in program.nodes))
+        return cls(bound, program.definitions, (node.symbol for node in program.nodes))
 
     def encode(self, program: Program) -> Genome:
         walked = list(program.walk())
@@ -92,7 +94,7 @@ class Codec:
     def _record(self, symbol: Symbol) -> tuple[object, ...]:
         op = operand = 0
         if symbol.primitive:
-            op = self.switch.op_of(symbol.primitive)
+            op = self.bound.op_of(symbol.primitive)
             length = max(type_.length for type_ in (symbol.result, *symbol.parameters))
             operand = length if symbol.primitive.operand is None else symbol.primitive.operand
         elif symbol.kind in (Kind.VARIABLE, Kind.SET, Kind.CALL, Kind.PARAMETER):

@@ -31,21 +31,21 @@ def apply(primitives: Mapping[int, Primitive], lengths: Sequence[int]) -> Iterat
     yield "    return Outcome.NOT_PRIMITIVE"
 
 
-def apply_to_block(primitives: Mapping[int, Primitive], lengths: Sequence[int]) -> Iterator[str]:
+def apply_to_batch(primitives: Mapping[int, Primitive], lengths: Sequence[int]) -> Iterator[str]:
     """The same calls, in a loop over lanes. A condition has none, as lanes cannot part ways."""
-    lines = ["def apply_to_block(block, at, memory):", "    op = at.op"]
+    lines = ["def apply_to_batch(batch, at, memory):", "    op = at.op"]
     lines += ["    places = Places(at.args, at.second, at.out, at.operand)"]
     for op, primitive in primitives.items():
         if primitive.result == BOOL:
             continue
         for test, length in _variants(op, primitive, lengths):
-            yield f"def lane_{op}_{length}(lane, block, at, lanes):"
-            yield "    agent, memory = in_lane(block, lane), memory_of(lanes, lane)"
+            yield f"def lane_{op}_{length}(lane, batch, at, lanes):"
+            yield "    agent, memory = in_lane(batch, lane), memory_of(lanes, lane)"
             yield f"    {_call(op, primitive, length, is_move=True)}"
             is_small = all(t.name != "vector" for t in (primitive.result, *primitive.parameters))
             at_once = 8 if is_small else 1
-            loop = f"each_lane(lane_{op}_{length}, LANES, (block, places, memory), {at_once})"
-            steps = ["block.steps += 1"] * primitive.takes_step
+            loop = f"each_lane(lane_{op}_{length}, LANES, (batch, places, memory), {at_once})"
+            steps = ["batch.steps += 1"] * primitive.takes_step
             lines += [f"    if {test}:", *_indented([*steps, loop, "return True"], 2)]
     yield from (*lines, "    return False")
 

@@ -12,7 +12,7 @@ def apply(agent: Agent, at: Any, memory: Floats) -> Outcome:
     raise NotImplementedError
 
 
-def apply_to_block(block: Any, at: Any, memory: Floats) -> bool:
+def apply_to_batch(batch: Any, at: Any, memory: Floats) -> bool:
     """Run a primitive in every lane, and tell whether it is one that can be."""
     raise NotImplementedError
 

@@ -42,7 +42,7 @@ class Ending(IntEnum):
     """Why the interpreter returned. After the first two, the case goes on."""
 
     PAUSED = 0
-    CRAMPED = 1
+    NEEDS_ROOM = 1
     DONE = 2
     FINISHED = 3
     OUT_OF_STEPS = 4
@@ -100,7 +100,7 @@ def new_code(trees: int, room: int = 1024) -> Code:
     )
 
 
-def roomier(code: Code) -> Code:
+def enlarged(code: Code) -> Code:
     """The same code with twice the room."""
 
     def doubled(old: NDArray[Any]) -> NDArray[Any]:

@@ -74,7 +74,7 @@ def advance(
             fuel += 1
             if not lower(unit, int(pc)):
                 oversized = registers.instructions > _MOST_INSTRUCTIONS
-                ending = Ending.OVERSIZED if oversized else Ending.CRAMPED
+                ending = Ending.OVERSIZED if oversized else Ending.NEEDS_ROOM
                 break
         elif at.op == Op.JUMP:
             pc = yes[pc]

@@ -20,7 +20,7 @@ MOVE = records(op=np.uint32, args=np.uint32, second=np.uint32, out=np.uint32, op
 _MOST_LEAVES = 32
 
 
-class Line(NamedTuple):
+class LinearCode(NamedTuple):
     moves: NDArray[Any]
     """The last is a PASS, whose operand is the move to go back to, or a FINISH."""
     homes: Ints
@@ -29,15 +29,15 @@ class Line(NamedTuple):
     """The moves that fetch a pure leaf."""
 
 
-def new_line(room: int) -> Line:
-    return Line(private(room, MOVE), private(room, np.int64), private(_MOST_LEAVES, np.int64))
+def new_linear_code(room: int) -> LinearCode:
+    return LinearCode(private(room, MOVE), private(room, np.int64), private(_MOST_LEAVES, np.int64))
 
 
-def straighten(unit: Unit, line: Line) -> bool:
+def linearize(unit: Unit, linear: LinearCode) -> bool:
     """Whether the program is one straight line of instructions, with room to run."""
     if not begin(unit) or not _lower_all(unit):
         return False
-    code, moves, homes = unit.code, line.moves, line.homes
+    code, moves, homes = unit.code, linear.moves, linear.homes
     for slot in range(code.registers[0].slots):
         homes[slot] = slot
     pc = count = leaves = body = 0
@@ -50,19 +50,19 @@ def straighten(unit: Unit, line: Line) -> bool:
             move.operand = body
             return True
         pc, count, symbol = int(code.yes[pc]), count + 1, symbol_in(unit, at.node)
-        if at.op < Op.FIRST_PRIMITIVE or at.op == unit.rules.closing_op:
+        if at.op < Op.FIRST_PRIMITIVE or at.op == unit.symbol_table.closing_op:
             continue
         if 0 < symbol.arity <= 2:
             move.args = homes[at.args]
             move.second = homes[at.args + (symbol.arity - 1) * symbol_in(unit, at.node + 1).width]
-        if not (symbol.is_pure and unit.rules.asks_once):
+        if not (symbol.is_pure and unit.symbol_table.asks_once):
             leaves = 0
         elif symbol.arity == 0:
-            twin = _twin(line, leaves, move)
-            if twin >= 0 and _is_read_in_place(unit, at.node):
-                homes[at.out], count = moves[twin].out, count - 1
-            elif twin < 0 and leaves < _MOST_LEAVES:
-                line.leaves[leaves], leaves = count - 1, leaves + 1
+            duplicate = _twin(linear, leaves, move)
+            if duplicate >= 0 and _is_read_in_place(unit, at.node):
+                homes[at.out], count = moves[duplicate].out, count - 1
+            elif duplicate < 0 and leaves < _MOST_LEAVES:
+                linear.leaves[leaves], leaves = count - 1, leaves + 1
 
 
 def _lower_all(unit: Unit) -> bool:
@@ -74,11 +74,11 @@ def _lower_all(unit: Unit) -> bool:
     return False
 
 
-def _twin(line: Line, leaves: int, move: Any) -> int:
+def _twin(linear: LinearCode, leaves: int, move: Any) -> int:
     for index in range(leaves):
-        other = line.moves[line.leaves[index]]
+        other = linear.moves[linear.leaves[index]]
         if other.op == move.op and other.operand == move.operand:
-            return int(line.leaves[index])
+            return int(linear.leaves[index])
     return -1
 
 

@@ -9,7 +9,7 @@ to go next. Opening it overwrites it with the first thing that the subtree does,
 from typing import Any, NamedTuple
 
 from gplang.language.tree import Kind
-from gplang.machine.codec import Rules
+from gplang.machine.codec import SymbolTable
 from gplang.machine.genome import RAN, Genome, after, size_of, symbol_of
 from gplang.machine.instructions import PARTIAL, Code, Op
 
@@ -23,7 +23,7 @@ class Unit(NamedTuple):
     """A program, and the code that it is being lowered to."""
 
     genome: Genome
-    rules: Rules
+    symbol_table: SymbolTable
     code: Code
 
 
@@ -40,31 +40,31 @@ class _Task(NamedTuple):
 
 def begin(unit: Unit) -> bool:
     """Start the code for a program, unless that needs more room."""
-    code, rules, nodes = unit.code, unit.rules, unit.genome.nodes
+    code, symbol_table, nodes = unit.code, unit.symbol_table, unit.genome.nodes
     registers = code.registers[0]
     root = width = 0
-    for tree in range(rules.trees):
+    for tree in range(symbol_table.trees):
         code.roots[tree] = root
-        width += int(symbol_in(unit, root).width) if tree < rules.variables else 0
+        width += int(symbol_in(unit, root).width) if tree < symbol_table.variables else 0
         root = after(nodes, root)
-    body = int(code.roots[rules.trees - 1])
+    body = int(code.roots[symbol_table.trees - 1])
     registers.instructions, registers.slots, registers.variable_slots = 0, 2 * width + 2, width
-    if not _has_room(unit, rules.variables + 2, int(symbol_in(unit, body).width)):
+    if not _has_room(unit, symbol_table.variables + 2, int(symbol_in(unit, body).width)):
         return False
     code.memory[2 * width], code.memory[2 * width + 1] = 0.0, 1.0
 
     pc, slot = _instruction(unit), 0
-    for tree in range(rules.variables):
+    for tree in range(symbol_table.variables):
         root = int(code.roots[tree])
         pc = _evaluate(unit, _Task(pc, root, 0, slot, 0, 0))
         slot += int(symbol_in(unit, root).width)
     result = _slots(unit, int(symbol_in(unit, body).width))
     registers.body, registers.result = pc, result
     end = _evaluate(unit, _Task(pc, body, 0, result, 0, 0))
-    if rules.closing_op:
+    if symbol_table.closing_op:
         closing, end = end, _instruction(unit)
-        _emit(unit, _Task(closing, body, 0, 0, end, end), rules.closing_op, result, 0)
-    last = Op.FINISH.value if rules.once else Op.PASS.value
+        _emit(unit, _Task(closing, body, 0, 0, end, end), symbol_table.closing_op, result, 0)
+    last = Op.FINISH.value if symbol_table.once else Op.PASS.value
     _emit(unit, _Task(end, body, 0, 0, pc, pc), last, result, 0)
     return True
 
@@ -135,7 +135,7 @@ def _open_choice(unit: Unit, task: _Task) -> None:
 
 def _sensor_bit(unit: Unit, node: int) -> int:
     symbol, number = symbol_in(unit, node), symbol_of(int(unit.genome.nodes[node]))
-    is_sensor = unit.rules.asks_once and symbol.is_pure and symbol.arity == 0
+    is_sensor = unit.symbol_table.asks_once and symbol.is_pure and symbol.arity == 0
     return 1 << number if is_sensor and number < _KNOWABLE else 0
 
 
@@ -278,7 +278,7 @@ def _emit(unit: Unit, task: _Task, op: int, args: int, operand: int) -> None:
 
 
 def symbol_in(unit: Unit, node: int) -> Any:
-    return unit.rules.symbols[symbol_of(unit.genome.nodes[node])]
+    return unit.symbol_table.symbols[symbol_of(unit.genome.nodes[node])]
 
 
 def _instruction(unit: Unit) -> int:

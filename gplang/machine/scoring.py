@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gplang.contract.agent import Agent, put_down, restart, take_up
+from gplang.contract.agent import Agent, load_agent, restart, store_agent
 from gplang.jit.arrays import Floats, Ints, records
-from gplang.machine.codec import Rules
+from gplang.machine.codec import SymbolTable
 from gplang.machine.externs import describe, error_of, is_solved
 from gplang.machine.genome import Genomes, fetch_ahead, genome_at
 from gplang.machine.instructions import Code, Ending
@@ -63,10 +63,10 @@ class Job(NamedTuple):
     """Work that threads claim piece by piece: a piece is one program on a stretch of the cases."""
 
     genomes: Genomes
-    rules: Rules
+    symbol_table: SymbolTable
     todo: Ints
     stretches: int
-    batch: int
+    per_claim: int
     """How many pieces are claimed at once."""
     starts: Any
     scores: Scores
@@ -85,7 +85,7 @@ CURSOR = records(
 )
 
 
-class Desk(NamedTuple):
+class ThreadState(NamedTuple):
     """What one thread works with, and where it left off."""
 
     code: Code
@@ -94,38 +94,38 @@ class Desk(NamedTuple):
     scratch: Ints
 
 
-def score(job: Job, desk: Desk, fuel: int) -> int:
+def score(job: Job, state: ThreadState, fuel: int) -> int:
     """Score pieces until none is left (FINISHED), or more fuel (PAUSED) or room is needed."""
-    cursor = desk.cursor[0]
+    cursor = state.cursor[0]
     while fuel > 0:
-        if cursor.case == cursor.last_case and not claim_piece(job, desk):
+        if cursor.case == cursor.last_case and not claim_piece(job, state):
             return Ending.FINISHED.value
-        unit = Unit(genome_at(job.genomes, cursor.program), job.rules, desk.code)
+        unit = Unit(genome_at(job.genomes, cursor.program), job.symbol_table, state.code)
         if not cursor.begun and not begin(unit):
-            return Ending.CRAMPED.value
+            return Ending.NEEDS_ROOM.value
         if not cursor.running:
-            restart(desk.held, job.starts, cursor.case, desk.scratch)
-            rewind(desk.code)
+            restart(state.held, job.starts, cursor.case, state.scratch)
+            rewind(state.code)
         cursor.begun = cursor.running = True
-        agent = take_up(desk.held)
+        agent = load_agent(state.held)
         ending, fuel = advance(unit, agent, fuel, agent.limit, job.skip_cycles)
-        if ending == Ending.PAUSED or ending == Ending.CRAMPED:
-            put_down(desk.held, agent)
+        if ending == Ending.PAUSED or ending == Ending.NEEDS_ROOM:
+            store_agent(state.held, agent)
             return ending.value
-        judge(job.scores, cursor.program, cursor.case, agent, ending)
+        write_score(job.scores, cursor.program, cursor.case, agent, ending)
         if job.scores.details.shape[2]:
             detail(job.scores, cursor.program, cursor.case, agent, ending)
-            put_down(desk.held, agent)  # the check of a world reads the state that it ends in
+            store_agent(state.held, agent)  # the check of a world reads the state that it ends in
         cursor.case, cursor.running = cursor.case + 1, False
-        fuel -= _FUEL_PER_CASE + len(desk.scratch) // 8
+        fuel -= _FUEL_PER_CASE + len(state.scratch) // 8
     return Ending.PAUSED.value
 
 
-def claim_piece(job: Job, desk: Desk) -> bool:
-    cursor, cases = desk.cursor[0], len(job.starts)
+def claim_piece(job: Job, state: ThreadState) -> bool:
+    cursor, cases = state.cursor[0], len(job.starts)
     if cursor.piece == cursor.last_piece:
-        cursor.piece = claim(job.claimed, job.batch)
-        cursor.last_piece = cursor.piece + job.batch
+        cursor.piece = claim(job.claimed, job.per_claim)
+        cursor.last_piece = cursor.piece + job.per_claim
     piece, cursor.piece = cursor.piece, cursor.piece + 1
     if piece >= len(job.todo) * job.stretches:
         return False
@@ -140,7 +140,7 @@ def claim_piece(job: Job, desk: Desk) -> bool:
     return True
 
 
-def judge(scores: Scores, program: int, case: int, agent: Agent, ending: Ending) -> None:
+def write_score(scores: Scores, program: int, case: int, agent: Agent, ending: Ending) -> None:
     error = float(1 * error_of(agent))  # Numba has no float() of a bool
     counts = math.isfinite(error) and ending != Ending.OVERSIZED
     scores.errors[program, case] = error if counts else math.inf

@@ -9,7 +9,7 @@ import numpy as np
 from gplang.language.tree import Node, Program, primitive_symbol
 from gplang.machine.cases import Cases
 from gplang.machine.codec import Codec
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.machine.genome import together
 from gplang.machine.instructions import Ending
 from gplang.machine.scoring import DESCRIPTION, ENDING, STEPS
@@ -77,33 +77,35 @@ def finite(number: float) -> float | None:
     return number if math.isfinite(number) else None
 
 
-def assess(machine: Machine, program: Program, cases: Cases) -> Result:
-    switch = machine.switch
-    codec = Codec.of(switch, program)
-    scores = machine.score(together([codec.encode(program)]), codec.rules, cases, details="curves")
+def assess(evaluator: Evaluator, program: Program, cases: Cases) -> Result:
+    bound = evaluator.bound
+    codec = Codec.of(bound, program)
+    scores = evaluator.score(
+        together([codec.encode(program)]), codec.symbol_table, cases, details="curves"
+    )
     if scores.errors.min() < 0:
-        raise GplangError(f"the {switch.world.name} world gave an error below 0, which none may be")
+        raise GplangError(f"the {bound.world.name} world gave an error below 0, which none may be")
     kinds = {
         name: int if get_type_hints(measure).get("return") is int else float
-        for name, measure in switch.world.measures.items()
+        for name, measure in bound.world.measures.items()
     }
     results = []
     for case, error, solved, row in zip(cases.all, *(a[0].tolist() for a in scores), strict=True):
-        values = row[DESCRIPTION + switch.behaviour_size :][: len(kinds)]
+        values = row[DESCRIPTION + bound.behaviour_size :][: len(kinds)]
         measures = {name: kinds[name](value) for name, value in zip(kinds, values, strict=True)}
         ending = Ending(int(row[ENDING]))
         results.append(CaseResult(case.name, error, solved, int(row[STEPS]), ending, measures))
-    curve = scores.curves(switch.ages)[0].tolist()
-    return Result(float(scores.mean_errors()[0]), results, curve, not switch.world.lockstep)
+    curve = scores.curves(bound.ages)[0].tolist()
+    return Result(float(scores.mean_errors()[0]), results, curve, not bound.world.lockstep)
 
 
-def error_of(machine: Machine, program: Program, cases: Cases) -> float:
+def error_of(evaluator: Evaluator, program: Program, cases: Cases) -> float:
     """As `assess`, without the work of describing each case."""
-    codec = Codec.of(machine.switch, program)
-    scores = machine.score(together([codec.encode(program)]), codec.rules, cases)
+    codec = Codec.of(evaluator.bound, program)
+    scores = evaluator.score(together([codec.encode(program)]), codec.symbol_table, cases)
     return float(scores.mean_errors()[0])
 
 
-def yardstick_curves(machine: Machine, cases: Cases) -> dict[str, Sequence[float]]:
-    programs = {p.name: Program(Node(primitive_symbol(p))) for p in machine.switch.yardsticks}
-    return {name: assess(machine, program, cases).curve for name, program in programs.items()}
+def yardstick_curves(evaluator: Evaluator, cases: Cases) -> dict[str, Sequence[float]]:
+    programs = {p.name: Program(Node(primitive_symbol(p))) for p in evaluator.bound.yardsticks}
+    return {name: assess(evaluator, program, cases).curve for name, program in programs.items()}

@@ -7,15 +7,15 @@ from weakref import WeakSet
 from gplang.contract.world import World
 from gplang.evolution.simplify.stages import Simplified, simplify
 from gplang.language.tree import Program
-from gplang.machine.bound_world import Switch
+from gplang.machine.bound_world import BoundWorld
 from gplang.machine.cases import Cases, generate_cases
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.runs.config.layers import Layer, validated
 from gplang.runs.config.provenance import Origin
 from gplang.runs.config.settings import Settings
 from gplang.runs.conformance import check_own_world
 from gplang.runs.results import Result, assess
-from gplang.support.threads import Crew
+from gplang.support.threads import ThreadPool
 
 _SHORT_CUTS = "short_cuts"
 _checked: WeakSet[World[Any]] = WeakSet()
@@ -27,29 +27,31 @@ def options_and_settings(given: Layer) -> tuple[Layer, Layer]:
     return options, {key: each for key, each in given.items() if key == _SHORT_CUTS}
 
 
-def machine_for(switch: Switch, settings: Layer, crew: Crew) -> Machine:
+def evaluator_for(bound: BoundWorld, settings: Layer, pool: ThreadPool) -> Evaluator:
     """Skipping cycles trusts a world's `situation`, so by default only built-in worlds do."""
-    skip_cycles = switch.world.is_built_in
+    skip_cycles = bound.world.is_built_in
     if _SHORT_CUTS in settings:
         skip_cycles = validated(
             Settings, {_SHORT_CUTS: settings[_SHORT_CUTS]}, "setting"
         ).short_cuts
-    return Machine(switch, crew, skip_cycles=skip_cycles)
+    return Evaluator(bound, pool, skip_cycles=skip_cycles)
 
 
-def assess_apart(machine: Machine, program: Program, cases: Cases, origin: Origin | None) -> Result:
+def assess_apart(
+    evaluator: Evaluator, program: Program, cases: Cases, origin: Origin | None
+) -> Result:
     """As `assess`, telling the cases that trained a champion from the others. A user's world is
     checked first, once."""
-    if machine.switch.world not in _checked:
-        check_own_world(machine, cases, program)
-        _checked.add(machine.switch.world)
-    result = assess(machine, program, cases)
-    return result._replace(unseen=origin.unseen(cases, machine.switch)) if origin else result
+    if evaluator.bound.world not in _checked:
+        check_own_world(evaluator, cases, program)
+        _checked.add(evaluator.bound.world)
+    result = assess(evaluator, program, cases)
+    return result._replace(unseen=origin.unseen(cases, evaluator.bound)) if origin else result
 
 
-def simplified(machine: Machine, program: Program, sets: Sequence[Cases]) -> Simplified:
+def simplified(evaluator: Evaluator, program: Program, sets: Sequence[Cases]) -> Simplified:
     """Rewriting trusts what a world declares of its reporters, so a user's is checked first."""
-    world, options = machine.switch.world, machine.switch.options
+    world, options = evaluator.bound.world, evaluator.bound.options
     if not world.is_built_in and (sets or "generator" in world.hooks):
-        check_own_world(machine, sets[0] if sets else generate_cases(world, options), program)
-    return simplify(machine, program, sets)
+        check_own_world(evaluator, sets[0] if sets else generate_cases(world, options), program)
+    return simplify(evaluator, program, sets)

@@ -24,14 +24,16 @@ _WINDOWS_JUNCTION = 0xA0000003
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it warns of an empty file
 
 
-def find(path: Path, shelf: str) -> Path:
+def find(path: Path, category: str) -> Path:
     """`path` if it exists, or else the file of that name that ships in the folder `shelf`."""
-    for candidate in (path, SHIPPED / shelf / path):
+    for candidate in (path, SHIPPED / category / path):
         if candidate.exists():
             return candidate
-    if path.parts[0] == shelf and (SHIPPED / path).exists():
+    if path.parts[0] == category and (SHIPPED / path).exists():
         return SHIPPED / path
-    nearby = [file.name for folder in (path.parent, SHIPPED / shelf) for file in folder.glob("*")]
+    nearby = [
+        file.name for folder in (path.parent, SHIPPED / category) for file in folder.glob("*")
+    ]
     raise GplangError(f"{path}: no such file or folder{suggestion(path.name, nearby)}")
 
 

@@ -36,7 +36,7 @@ def claim(total: NDArray[np.int64], count: int) -> int:
     return int(total[0]) - count
 
 
-class Crew:
+class ThreadPool:
     """Threads that work together, the caller's among them."""
 
     def __init__(self, threads: int | None = None) -> None:
@@ -46,7 +46,7 @@ class Crew:
 
     def run(
         self,
-        shift: Callable[[int], bool],
+        time_slice: Callable[[int], bool],
         threads: int | None = None,
         meanwhile: Callable[[], object] | None = None,
     ) -> None:
@@ -60,7 +60,7 @@ class Crew:
         def work(thread: int) -> None:
             nonlocal halted
             try:
-                while not halted and not shift(thread):
+                while not halted and not time_slice(thread):
                     pass
             except BaseException:
                 halted = True

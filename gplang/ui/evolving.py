@@ -23,14 +23,14 @@ _STOPPED = {
 def introduce(run: Run) -> None:
     settings, search = run.settings, run.search
     cases = counted(len(run.cases), "case")
-    if search.curriculum().draw:
+    if search.training_set().draw:
         cases = counted(settings.sample, "case")
         cases += "" if settings.uses_behaviour else " new to each generation"
     programs = counted(settings.population, "program")
     programs += f" on each of {settings.islands:,} islands" * (settings.islands > 1)
     say(f"Evolving {programs} for {settings.world}, on {cases}.")
     resumed = f" Resumed after generation {search.upcoming - 1:,}." * bool(search.upcoming)
-    say(f"Seed {settings.seed}, {counted(run.machine.crew.threads, 'thread')}.{resumed}", "note")
+    say(f"Seed {settings.seed}, {counted(run.evaluator.pool.threads, 'thread')}.{resumed}", "note")
 
 
 def carry_on(

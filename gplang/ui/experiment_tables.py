@@ -8,43 +8,45 @@ from gplang.runs.experiments.analysis import Comparison, Findings, Summary
 _SIGNIFICANT = 0.05
 
 
-class Sheet(NamedTuple):
+class TextTable(NamedTuple):
     title: str
     note: str
     columns: list[str]
     rows: list[list[str]]
 
 
-def sheets(findings: Findings) -> list[Sheet]:
+def text_tables(findings: Findings) -> list[TextTable]:
     cells = {(row.measure, row.variant): _estimate(row) for row in findings.summaries}
     measures, variants = dict.fromkeys(measure for measure, _ in cells), list(findings.results)
-    summary = Sheet(
+    summary = TextTable(
         f"Over {len(findings.plan.seeds):,} seeds",
         "Medians and rates, with 95% intervals. A run is solved if its champion solves every fixed "
         "case; effort is the evaluations needed for a 99% chance of that.",
         ["", *variants],
         [[measure, *(cells[measure, variant] for variant in variants)] for measure in measures],
     )
-    comparisons = Sheet(
+    comparisons = TextTable(
         "Rank tests",
         "A12 is the chance that a run of the first gives the greater value. p is from Mann and "
         "Whitney's test, with Holm's correction.",
         ["measure", "first", "second", "A12", "p", "lower"],
         [_comparison(row) for row in findings.comparisons],
     )
-    correlations = Sheet(
+    correlations = TextTable(
         "Correlations",
         "Spearman's, over a variant's runs. p is not corrected for the number of tests.",
         ["variant", "of", "with", "rho", "p"],
         [[*row[:3], figure(round(row.rho, 2)), _p(row.p)] for row in findings.correlations],
     )
-    orders = Sheet(
+    orders = TextTable(
         "Which is lower",
         "Counts of runs, ties left out, with the sign test.",
         ["variant", "first", "second", "the first", "the second", "p"],
         [[*map(str, row[:5]), _p(row.p)] for row in findings.orders],
     )
-    return [sheet for sheet in (summary, comparisons, correlations, orders) if sheet.rows]
+    return [
+        text_table for text_table in (summary, comparisons, correlations, orders) if text_table.rows
+    ]
 
 
 def figure(value: float) -> str:

@@ -44,7 +44,7 @@ def _print_lines(run: Run, generations: list[Generation]) -> None:
     """Every generation at first, then every tenth, then every hundredth, and the last."""
     search = run.search
     for now, _ in generations:
-        is_change = now.generation == search.curriculum(now.generation).start > 0
+        is_change = now.generation == search.training_set(now.generation).start > 0
         is_last = search.stopped and now is search.history[-1]
         if is_change:
             say("The environment changes.", "note")
@@ -100,7 +100,7 @@ def panel(run: Run) -> RenderableType:
             curves,
             "",
             Text(f"Champion, {counted(now.champion_size, 'node')}", "heading"),
-            highlighted(code, run.switch.vocabulary),
+            highlighted(code, run.bound.vocabulary),
         ),
         title=Text(f"evolving for {settings.world}"),
         subtitle="Ctrl-C stops and saves",

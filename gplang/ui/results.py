@@ -8,9 +8,9 @@ from rich.text import Text
 
 from gplang.contract.agent import Case
 from gplang.language.tree import Program
-from gplang.machine.bound_world import Switch
+from gplang.machine.bound_world import BoundWorld
 from gplang.machine.cases import Cases
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.machine.instructions import Ending
 from gplang.machine.stepping.episode import Episode
 from gplang.runs.results import CaseResult, Result, yardstick_curves
@@ -65,10 +65,10 @@ def show_result(result: Result, *, each: bool = False) -> bool:
     return listed
 
 
-def show_curves(machine: Machine, result: Result, cases: Cases, name: str) -> None:
+def show_curves(evaluator: Evaluator, result: Result, cases: Cases, name: str) -> None:
     """A program's error against its age beside the world's yardsticks, if the world has ages."""
     if result.curve:
-        out.print(chart({name: result.curve, **yardstick_curves(machine, cases)}, out.width))
+        out.print(chart({name: result.curve, **yardstick_curves(evaluator, cases)}, out.width))
 
 
 def _case_table(result: Result) -> Table:
@@ -89,11 +89,13 @@ def _case_table(result: Result) -> Table:
     return table
 
 
-def show_path(switch: Switch, program: Program, case: Case, result: CaseResult, title: str) -> None:
+def show_path(
+    bound: BoundWorld, program: Program, case: Case, result: CaseResult, title: str
+) -> None:
     """Draw the path through a case, if the world can be drawn and fits the terminal."""
-    if not switch.world.is_drawn or program.size > _MOST_NODES_DRAWN:
+    if not bound.world.is_drawn or program.size > _MOST_NODES_DRAWN:
         return
-    episode = Episode(switch, program, case)
+    episode = Episode(bound, program, case)
     if not fits(episode.scene(), out.width, _MOST_ROWS_DRAWN):
         return
     path = list(episode.poses(_MOST_INSTRUCTIONS_DRAWN))

@@ -8,7 +8,7 @@ from gplang.contract.agent import Agent
 from gplang.contract.world import Options, World
 from gplang.language.primitives import Vector
 from gplang.support.errors import GplangError, SourceError
-from tests.helpers import parse, result_of, switch_for
+from tests.helpers import bound_world, parse, result_of
 from tests.slate import ONCE
 
 
@@ -55,14 +55,14 @@ def test_after_pass_makes_programs_expressions_and_a_world_may_run_uncompiled():
         agent.totals += change
         agent.diary.append({"any": "Python"})
 
-    switch = switch_for(world, length=3)
-    assert [result_of("#(1 2 4)", switch).error for _ in range(2)] == [3 * 7 + 3] * 2
+    bound = bound_world(world, length=3)
+    assert [result_of("#(1 2 4)", bound).error for _ in range(2)] == [3 * 7 + 3] * 2
     with pytest.raises(SourceError, match=r"expected a vector\[3\]"):
-        parse("#(1 2)", switch)
+        parse("#(1 2)", bound)
 
 
 def test_a_new_family_of_names_needs_no_new_code():
-    few, other = switch_for(ONCE), switch_for(ONCE, columns=("a", "b"))
+    few, other = bound_world(ONCE), bound_world(ONCE, columns=("a", "b"))
     assert few.source == other.source
     assert result_of("(say b)", other).error == result_of("(say X)", few).error
 
@@ -78,7 +78,7 @@ def test_a_declaration_that_is_run_again_replaces_the_old_one():
     world, errors = counter_world(compiled=False), []
     for name, text in (("<cell 1>", 1), ("<cell 2>", 2), ("<cell 2>", "3\n")):
         exec(compile(CELL.format(text), name, "exec"), {"world": world})
-        errors.append(result_of("add", switch_for(world)).error)
+        errors.append(result_of("add", bound_world(world)).error)
     assert errors == [3, 6, 9]
 
 
@@ -86,7 +86,7 @@ def test_two_functions_in_one_file_cannot_claim_one_name():
     world = counter_world()
     exec(compile(CELL.format(1) + CELL.format(2), "<file>", "exec"), {"world": world})
     with pytest.raises(GplangError, match=r"<file>:6: .* cannot declare add: the name is taken"):
-        switch_for(world)
+        bound_world(world)
 
 
 def rest(agent) -> None: ...
@@ -117,7 +117,7 @@ def test_a_function_that_does_not_fit_its_role_is_refused_at_its_line(role, func
         world = counter_world(compiled=False)
         world.command()(rest)
         getattr(world, role)(function)
-        result_of("rest", switch_for(world))
+        result_of("rest", bound_world(world))
 
     with pytest.raises(SourceError, match=cause) as refusal:
         use()
@@ -131,10 +131,10 @@ def test_mistakes_in_a_declaration_are_named():
     def guess(agent, text: str) -> float: ...
 
     with pytest.raises(GplangError, match=r"test_world.py:\d+: guess: annotate text as bool"):
-        switch_for(world)
+        bound_world(world)
     world = counter_world()
     world.constant("if", 1)
     with pytest.raises(GplangError, match="cannot declare if"):
-        switch_for(world)
+        bound_world(world)
     with pytest.raises(GplangError, match=r"Counter\.diary must be an int"):
-        result_of("[]", switch_for(counter_world()))
+        result_of("[]", bound_world(counter_world()))

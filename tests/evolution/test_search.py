@@ -4,7 +4,7 @@ import pytest
 
 from gplang.language.printer import show
 from tests.evolution.variation.test_variation import SEEDS
-from tests.helpers import run_for, search_for, story_of, switch_for
+from tests.helpers import bound_world, run_for, search_for, story_of
 from tests.slate import AGAIN, ONCE
 
 RUNS = {
@@ -27,11 +27,11 @@ def test_threads_and_short_cuts_change_nothing(name):
 
 @pytest.mark.parametrize("world", [ONCE, AGAIN], ids=["once", "again"])
 def test_short_cuts_change_nothing_with_variables_and_functions(world):
-    switch, settings = (
-        switch_for(world, cases=3),
+    bound, settings = (
+        bound_world(world, cases=3),
         {"population": 150, "generations": 10, "aim": 0.5},
     )
-    plain, quick = (search_for(switch, SEEDS, short_cuts=s, **settings) for s in (False, True))
+    plain, quick = (search_for(bound, SEEDS, short_cuts=s, **settings) for s in (False, True))
     assert story_of(plain) == story_of(quick)
     assert sum(each.simulated for each in plain.history) == plain.evaluations
     assert sum(each.simulated for each in quick.history) < 0.9 * quick.evaluations
@@ -40,7 +40,7 @@ def test_short_cuts_change_nothing_with_variables_and_functions(world):
 def test_a_child_changed_only_in_dead_code_is_not_run():
     seeds = ["(if false (say 1) hop)"] * 50
     search = search_for(
-        switch_for(ONCE), seeds, population=50, aim=0, operators={"constant_mutation": 1}
+        bound_world(ONCE), seeds, population=50, aim=0, operators={"constant_mutation": 1}
     )
     assert [search.step().statistics.simulated for _ in range(2)] == [1, 0]
     assert len(set(story_of(search)[1])) > 1
@@ -49,7 +49,9 @@ def test_a_child_changed_only_in_dead_code_is_not_run():
 @pytest.mark.parametrize("selection", ["tournament", "roulette", "lexicase"])
 def test_nan_never_wins_and_is_counted(selection):
     seeds = ["(say (* 0 (* 1e308 1e308)))"] * 99 + ["[hop hop hop hop hop hop hop]"]
-    search = search_for(switch_for(ONCE), seeds, population=100, generations=5, selection=selection)
+    search = search_for(
+        bound_world(ONCE), seeds, population=100, generations=5, selection=selection
+    )
     first = search.step()
     assert first.statistics.non_finite == 99
     assert show(search.program(first.best)).startswith("[hop")
@@ -57,7 +59,7 @@ def test_nan_never_wins_and_is_counted(selection):
 
 
 def test_with_an_elite_the_best_error_never_rises():
-    search = search_for(switch_for("ant"), population=40, generations=30, tournament=1, elite=1)
+    search = search_for(bound_world("ant"), population=40, generations=30, tournament=1, elite=1)
     errors = [generation.statistics.best_error for generation in search]
     assert errors == sorted(errors, reverse=True)
     assert errors[-1] < errors[0]
@@ -74,7 +76,7 @@ def test_with_an_elite_the_best_error_never_rises():
     ],
 )
 def test_stopping_rules(settings, stopped, generations):
-    search = search_for(switch_for("ant"), population=10, **settings)
+    search = search_for(bound_world("ant"), population=10, **settings)
     assert (len(list(search)), search.stopped) == (generations, stopped)
     assert search.evaluations == 10 * generations
 
@@ -101,7 +103,7 @@ def test_an_interrupted_generation_leaves_the_search_as_it_was(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(broken.machine, "fill", interrupt)
+    with monkeypatch.context() as subtree, pytest.raises(KeyboardInterrupt):
+        subtree.setattr(broken.evaluator, "fill", interrupt)
         broken.step()
     assert story_of(broken) == story_of(whole)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gplang.evolution.population import Population
-from gplang.evolution.selection import LEXICASE_POOL, Ballot, select, selection_of
+from gplang.evolution.selection import LEXICASE_POOL, LexicaseScratch, select, selection_of
 from gplang.evolution.settings import SearchSettings
 from gplang.jit.kernel import compiled
 from gplang.machine.genome import Genomes
@@ -13,9 +13,9 @@ INF = np.inf
 
 
 @compiled
-def _tally(rng, selection, ballot, counts):
+def _tally(rng, selection, scratch, counts):
     for turn in range(40_000):
-        counts[select(rng, selection, ballot, turn)] += 1
+        counts[select(rng, selection, scratch, turn)] += 1
 
 
 def shares(errors, sizes=1, **settings):
@@ -25,9 +25,11 @@ def shares(errors, sizes=1, **settings):
     population = Population.of(
         Genomes(ones, np.zeros(0), ones, ones * sizes), scores, SearchSettings()
     )
-    ballot = Ballot(np.zeros(LEXICASE_POOL, np.int64), np.zeros(errors.shape[1] + 1, np.int64))
+    scratch = LexicaseScratch(
+        np.zeros(LEXICASE_POOL, np.int64), np.zeros(errors.shape[1] + 1, np.int64)
+    )
     counts = np.zeros(len(errors))
-    _tally(stream(1), selection_of(population, SearchSettings(**settings)), ballot, counts)
+    _tally(stream(1), selection_of(population, SearchSettings(**settings)), scratch, counts)
     return pytest.approx(counts / counts.sum(), abs=0.01)
 
 

@@ -8,10 +8,10 @@ from gplang.contract.world import World
 from gplang.evolution.front import undominated
 from gplang.machine.genome import take
 from gplang.support.errors import GplangError
-from tests.helpers import run_for, search_for, story_of, switch_for
+from tests.helpers import bound_world, run_for, search_for, story_of
 from tests.slate import ONCE
 
-ROUTE = switch_for("route", size=11)
+ROUTE = bound_world("route", size=11)
 
 
 @pytest.mark.parametrize("method", ["map-elites", "novelty", "random"])
@@ -37,8 +37,8 @@ def test_map_elites_keeps_the_smallest_best_program_of_each_niche():
             best[tuple(niche)] = min(best.get(tuple(niche), (np.inf, 0)), (error, size))
     elites = search.method.elites
     copies = take(elites.genomes, np.arange(len(elites.errors)))
-    again = search.machine.score(
-        copies, search.codec.rules, search.curriculum().fixed, details=True
+    again = search.evaluator.score(
+        copies, search.codec.symbol_table, search.training_set().fixed, details=True
     )
     found = zip(again.details[:, 0, 2:].tolist(), again.errors[:, 0], copies.sizes, strict=True)
     assert {tuple(niche): (error, size) for niche, error, size in found} == best
@@ -48,7 +48,7 @@ def test_novelty_breeds_from_the_odd_one_out_whatever_its_error():
     seeds = ["(say 499)"] * 29 + ["(say 0)"]
     settings = {"population": 30, "operators": {"cloning": 1}, "elite": 0, "tournament": 999}
     for method, winner in (("gp", "(say 499)\n"), ("novelty", "(say 0)\n")):
-        search = search_for(switch_for(ONCE), seeds, method=method, generations=1, **settings)
+        search = search_for(bound_world(ONCE), seeds, method=method, generations=1, **settings)
         assert set(story_of(search)[1]) == {winner}
 
 
@@ -61,13 +61,13 @@ def test_a_world_without_behaviour_is_refused_by_those_methods():
     def wait(agent) -> None: ...
 
     with pytest.raises(GplangError, match="novelty needs a world that reports a behaviour"):
-        search_for(switch_for(world), method="novelty")
+        search_for(bound_world(world), method="novelty")
 
 
 def test_a_stagnant_search_restarts_but_keeps_its_champion():
     seeds = ["(say 499)"] * 30
     settings = {"population": 30, "generations": 5, "operators": {"cloning": 1}, "restart_after": 3}
-    search = search_for(switch_for(ONCE), seeds, **settings)
+    search = search_for(bound_world(ONCE), seeds, **settings)
     history = [generation.statistics for generation in search]
     assert [each.distinct_errors > 1 for each in history[:5]] == [False] * 4 + [True]
     assert history[-1].champion_error <= history[0].champion_error
@@ -76,7 +76,7 @@ def test_a_stagnant_search_restarts_but_keeps_its_champion():
 def test_the_front_holds_what_no_smaller_program_matches():
     sizes, errors = np.array([3, 1, 3, 2, 5, 4]), np.array([4, 9, 2, 9, 1, np.inf])
     assert undominated(sizes, errors).tolist() == [1, 2, 4]
-    search, seen = search_for(switch_for("ant"), population=100, generations=15), set()
+    search, seen = search_for(bound_world("ant"), population=100, generations=15), set()
     for _ in search:
         seen |= set(zip(search.population.genomes.sizes, search.population.errors, strict=True))
     expected = [
@@ -93,7 +93,7 @@ def test_a_schedule_changes_the_rates():
         "population": 50,
         "generations": 4,
     }
-    simulated = [g.statistics.simulated for g in search_for(switch_for("ant"), **settings)]
+    simulated = [g.statistics.simulated for g in search_for(bound_world("ant"), **settings)]
     assert [count > 0 for count in simulated] == [True, False, False, True, True]
 
 

@@ -12,10 +12,10 @@ from gplang.evolution.constant_optimization import tune
 from gplang.evolution.simplify.stages import simplify
 from gplang.language.printer import show
 from gplang.machine.codec import Codec
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.machine.genome import genome_at, together
 from gplang.worlds import admit
-from tests.helpers import cases_of, parse, run_for, switch_for
+from tests.helpers import bound_world, cases_of, parse, run_for
 
 GRAZER = """
 from dataclasses import dataclass
@@ -91,18 +91,18 @@ def test_a_search_goes_the_same_way_in_any_unit_of_error(grazer, settings):
 
 
 def test_pruning_does_the_same_work_in_any_unit_of_error(grazer, monkeypatch):
-    name, scored, score = admit(grazer), [], Machine.score
+    name, scored, score = admit(grazer), [], Evaluator.score
 
-    def counting(machine, genomes, *others, **named):
+    def counting(evaluator, genomes, *others, **named):
         scored[-1] += len(genomes.sizes)
-        return score(machine, genomes, *others, **named)
+        return score(evaluator, genomes, *others, **named)
 
-    monkeypatch.setattr(Machine, "score", counting)
+    monkeypatch.setattr(Evaluator, "score", counting)
     for units in ({}, *UNITS):
-        switch = switch_for(name, **units)
+        bound = bound_world(name, **units)
         scored.append(0)
         text = "[(if food? [eat walk] walk) (if food? [eat eat] walk) walk]"
-        simplify(Machine(switch), parse(text, switch), [cases_of(switch)])
+        simplify(Evaluator(bound), parse(text, bound), [cases_of(bound)])
     assert len(set(scored)) == 1
 
 
@@ -170,11 +170,11 @@ def tuned(text, target):
         miss = point.value - target(point.x)
         return miss * miss
 
-    switch = switch_for(world, cases=8)
-    program = parse(text, switch)
-    codec = Codec.of(switch, program)
+    bound = bound_world(world, cases=8)
+    program = parse(text, bound)
+    codec = Codec.of(bound, program)
     genomes = together([codec.encode(program)])
-    tune(Machine(switch), genomes, np.array([0]), codec.rules, cases_of(switch), 4)
+    tune(Evaluator(bound), genomes, np.array([0]), codec.symbol_table, cases_of(bound), 4)
     return show(codec.decode(genome_at(genomes, 0))).strip()
 
 

@@ -15,10 +15,10 @@ from gplang.jit.kernel import Kernel
 from gplang.jit.linking import digest_of
 from gplang.jit.numba import caching
 from gplang.machine import scoring
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.support.errors import GplangError
-from gplang.support.threads import Crew
-from tests.helpers import cases_of, result_of, switch_for
+from gplang.support.threads import ThreadPool
+from tests.helpers import bound_world, cases_of, result_of
 
 USER = """
 import logging, numpy as np, helper
@@ -36,11 +36,11 @@ except IndexError:
 
 
 def test_the_interpreter_counts_no_references(monkeypatch):
-    switch = switch_for("ant")
-    layout = cases_of(switch).packed.layout
-    kernel = Kernel(scoring.score, switch.bindings(), layout=layout, cache=False)
-    monkeypatch.setattr(Machine, "kernel", lambda *_: kernel)
-    assert result_of("forward", switch).error == 86
+    bound = bound_world("ant")
+    layout = cases_of(bound).packed.layout
+    kernel = Kernel(scoring.score, bound.bindings(), layout=layout, cache=False)
+    monkeypatch.setattr(Evaluator, "kernel", lambda *_: kernel)
+    assert result_of("forward", bound).error == 86
     (code,) = kernel.dispatcher.inspect_llvm().values()
     assert not re.search(r"call .*@NRT_(incref|decref)", code)
     assert not re.search(r"call .*@_ZN6gplang7machine11interpreter", code), "advance is inlined"
@@ -220,4 +220,4 @@ def test_a_failure_on_one_thread_stops_the_others():
         return bool(np.zeros(1).any())
 
     with pytest.raises(KeyboardInterrupt):
-        Crew(3).run(shift)
+        ThreadPool(3).run(shift)

@@ -8,11 +8,11 @@ from gplang.language.syntax.forms import quote
 from gplang.language.syntax.reader import read, tokens
 from gplang.language.tree import Header, Program
 from gplang.support.errors import Source
-from tests.helpers import parse, switch_for
+from tests.helpers import bound_world, parse
 from tests.scribbler import scribble
 from tests.slate import ONCE
 
-SLATE = switch_for(ONCE)
+SLATE = bound_world(ONCE)
 
 
 def formatted(text):

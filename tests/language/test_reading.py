@@ -9,10 +9,10 @@ from gplang.language.printer import show
 from gplang.support import limits
 from gplang.support.errors import SourceError, UnfinishedInput
 from gplang.support.files import read_source, write_text
-from tests.helpers import parse, result_of, switch_for
+from tests.helpers import bound_world, parse, result_of
 from tests.slate import ONCE
 
-SLATE = switch_for(ONCE, steps=10**6)
+SLATE = bound_world(ONCE, steps=10**6)
 WORDS = [
     *'()[]|";:\n\x00',
     *"#( if var define set world repeat progn hop say x f 1 + p. :a".split(),

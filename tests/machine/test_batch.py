@@ -5,33 +5,35 @@ import pytest
 
 from gplang.contract.agent import Agent
 from gplang.contract.world import World
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.machine.genome import unmarked
-from gplang.support.threads import Crew
-from tests.helpers import cases_of, result_of, search_for, switch_for
+from gplang.support.threads import ThreadPool
+from tests.helpers import bound_world, cases_of, result_of, search_for
 
 NUMBERS = "constant + - negate * % abs min max Psqr Pexp Plog sin cos sigmoid < if-number"
 
 
 @pytest.mark.parametrize(
-    ("switch", "primitives"),
+    ("bound", "primitives"),
     [
-        (switch_for("formula", cases=150), f"x {NUMBERS.replace('if-number', 'if')}"),
+        (bound_world("formula", cases=150), f"x {NUMBERS.replace('if-number', 'if')}"),
         (
-            switch_for("learner", teachers=70, examples=6),
+            bound_world("learner", teachers=70, examples=6),
             f"sigma-b sigma-j h S J p. pN. ev* vv+ vv- vector {NUMBERS}",
         ),
     ],
     ids=["formula", "learner"],
 )
-def test_blocks_give_exactly_what_the_interpreter_gives(switch, primitives):
-    search = search_for(switch, primitives=primitives, functions=1, first_depth=(1, 3), max_size=60)
+def test_blocks_give_exactly_what_the_interpreter_gives(bound, primitives):
+    search = search_for(bound, primitives=primitives, functions=1, first_depth=(1, 3), max_size=60)
     search.step()
     outcomes = []
-    for how in ({"in_blocks": False}, {}, {"crew": Crew(3)}):
+    for how in ({"in_batches": False}, {}, {"pool": ThreadPool(3)}):
         genomes = unmarked(search.population.genomes)
-        machine = Machine(switch, **how)
-        scores = machine.score(genomes, search.codec.rules, cases_of(switch), details="curves")
+        evaluator = Evaluator(bound, **how)
+        scores = evaluator.score(
+            genomes, search.codec.symbol_table, cases_of(bound), details="curves"
+        )
         outcomes.append([*scores, genomes.nodes])
     for outcome in outcomes[1:]:
         for found, expected in zip(outcome, outcomes[0], strict=True):
@@ -49,7 +51,7 @@ def test_blocks_give_exactly_what_the_interpreter_gives(switch, primitives):
     ids=["variables", "other vectors", "too large", "branches"],
 )
 def test_any_program_gets_its_score(text):
-    assert result_of(text, switch_for("formula")).error == 0
+    assert result_of(text, bound_world("formula")).error == 0
 
 
 def test_a_run_asks_every_time_even_if_a_reporter_is_wrongly_left_pure():
@@ -71,4 +73,4 @@ def test_a_run_asks_every_time_even_if_a_reporter_is_wrongly_left_pure():
     def keep(agent: Clock, value: float) -> None:
         agent.value = value
 
-    assert result_of("(+ tick tick)", switch_for(world)).error == 1 + 2
+    assert result_of("(+ tick tick)", bound_world(world)).error == 1 + 2

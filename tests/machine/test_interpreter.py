@@ -5,12 +5,12 @@ import pytest
 
 from gplang.machine import evaluator, interpreter
 from gplang.machine.codec import Codec
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.machine.genome import RAN, together
 from gplang.machine.instructions import Ending
 from gplang.machine.stepping.episode import Episode
-from gplang.support.threads import Crew
-from tests.helpers import cases_of, episode_of, parse, result_of, switch_for
+from gplang.support.threads import ThreadPool
+from tests.helpers import bound_world, cases_of, episode_of, parse, result_of
 from tests.oracle import Walker
 from tests.scribbler import scribble
 from tests.slate import AGAIN, make_slate
@@ -20,11 +20,11 @@ IMPATIENT = make_slate(once=False)
 """Compiled with a low limit on idle turns, so that the slow implementations can reach it."""
 
 
-def outcome(switch, program, cases, **how):
-    codec = Codec.of(switch, program)
+def outcome(bound, program, cases, **how):
+    codec = Codec.of(bound, program)
     genomes = together([codec.encode(program)])
-    rules = codec.rules._replace(asks_once=how.get("skip_cycles", True))
-    scores = Machine(switch, **how).score(genomes, rules, cases, details=True)
+    symbol_table = codec.symbol_table._replace(asks_once=how.get("skip_cycles", True))
+    scores = Evaluator(bound, **how).score(genomes, symbol_table, cases, details=True)
     return [array[0].tolist() for array in scores], (genomes.nodes & RAN != 0).tolist()
 
 
@@ -47,14 +47,14 @@ def naive_outcome(world, program, cases):
 @pytest.mark.parametrize("batch", range(6))
 def test_compiled_and_uncompiled_agree_with_a_naive_walker(batch, monkeypatch):
     monkeypatch.setattr(interpreter, "IDLE_TURNS", IDLE_TURNS)
-    switch = switch_for(IMPATIENT, cases=2, steps=25)
-    cases, endings = cases_of(switch), set()
+    bound = bound_world(IMPATIENT, cases=2, steps=25)
+    cases, endings = cases_of(bound), set()
     for seed in range(500 * batch, 500 * (batch + 1)):
-        program = parse(scribble(seed), switch)
+        program = parse(scribble(seed), bound)
         expected = naive_outcome(IMPATIENT, program, cases)
-        assert outcome(switch, program, cases) == expected, seed
-        assert outcome(switch, program, cases, skip_cycles=False) == expected, seed
-        assert outcome(switch, program, cases, compiled=False) == expected, seed
+        assert outcome(bound, program, cases) == expected, seed
+        assert outcome(bound, program, cases, skip_cycles=False) == expected, seed
+        assert outcome(bound, program, cases, compiled=False) == expected, seed
         endings.add(expected[0][2][0][1])
     assert endings == {Ending.DONE, Ending.OUT_OF_STEPS, Ending.STALLED}
 
@@ -72,49 +72,49 @@ def test_compiled_and_uncompiled_agree_with_a_naive_walker(batch, monkeypatch):
 )
 def test_a_sensor_is_asked_again_whenever_its_answer_could_differ(text, monkeypatch):
     monkeypatch.setattr(interpreter, "IDLE_TURNS", IDLE_TURNS)
-    switch = switch_for(IMPATIENT, cases=6, steps=25)
-    program, cases = parse(text, switch), cases_of(switch)
-    assert outcome(switch, program, cases) == naive_outcome(IMPATIENT, program, cases)
+    bound = bound_world(IMPATIENT, cases=6, steps=25)
+    program, cases = parse(text, bound), cases_of(bound)
+    assert outcome(bound, program, cases) == naive_outcome(IMPATIENT, program, cases)
 
 
 def test_pausing_anywhere_changes_nothing(monkeypatch):
-    switch = switch_for(AGAIN, cases=5)
-    cases = cases_of(switch)
-    programs = [parse(scribble(seed) + " hop", switch) for seed in range(60)]
-    expected = [outcome(switch, program, cases) for program in programs]
+    bound = bound_world(AGAIN, cases=5)
+    cases = cases_of(bound)
+    programs = [parse(scribble(seed) + " hop", bound) for seed in range(60)]
+    expected = [outcome(bound, program, cases) for program in programs]
     monkeypatch.setattr(evaluator, "_FUEL", 107)
-    assert [outcome(switch, program, cases, crew=Crew(3)) for program in programs] == expected
+    assert [outcome(bound, program, cases, pool=ThreadPool(3)) for program in programs] == expected
 
 
 def test_an_episode_can_go_an_instruction_or_a_step_at_a_time():
-    switch, text = switch_for(AGAIN), "(if even? [hop (say place)] hop)"
-    episode = Episode(switch, parse(text, switch), cases_of(switch).all[0])
+    bound, text = bound_world(AGAIN), "(if even? [hop (say place)] hop)"
+    episode = Episode(bound, parse(text, bound), cases_of(bound).all[0])
     episode.advance(steps=3)
     assert (episode.agent.steps, episode.ended) == (3, False)
     while not episode.ended:
         episode.advance(instructions=1)
-    assert np.array_equal(episode.agent.written, episode_of(text, switch).agent.written)
+    assert np.array_equal(episode.agent.written, episode_of(text, bound).agent.written)
 
 
 def test_a_cycle_is_skipped_and_ends_where_it_would_have():
-    switch = switch_for(AGAIN, steps=10**12)
-    start = cases_of(switch).all[0].agent.place
-    (case,) = result_of("[hop hop hop]", switch).cases
+    bound = bound_world(AGAIN, steps=10**12)
+    start = cases_of(bound).all[0].agent.place
+    (case,) = result_of("[hop hop hop]", bound).cases
     assert (case.steps, case.error) == (10**12, 500 + (start + 10**12) % 7)
 
 
 def test_a_changing_variable_is_no_cycle():
     text = "(var n 0) (set n (+ n 1)) (if (> n 900) stop hop)"
-    assert result_of(text, switch_for(AGAIN, steps=5000)).cases[0].steps == 901
+    assert result_of(text, bound_world(AGAIN, steps=5000)).cases[0].steps == 901
 
 
 def test_variables_start_afresh_in_each_case():
     result = result_of(
-        "(var n 0) (set n (+ n 1)) (if (= n 3) stop hop)", switch_for(AGAIN, cases=4)
+        "(var n 0) (set n (+ n 1)) (if (= n 3) stop hop)", bound_world(AGAIN, cases=4)
     )
     assert [case.steps for case in result.cases] == [3] * 4
 
 
 def test_a_stalled_case_is_unsolved_but_scored_where_it_stands():
-    (case,) = result_of("(while (> place 0) hop)", switch_for(AGAIN)).cases
+    (case,) = result_of("(while (> place 0) hop)", bound_world(AGAIN)).cases
     assert (case.ending, case.solved, case.error) == (Ending.STALLED, False, 500)

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import gplang
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.runs.conformance import check_own_world
 from gplang.support.errors import GplangError
-from tests.helpers import cases_of, switch_for
+from tests.helpers import bound_world, cases_of
 
 SOUND, OVERFLOW, SITUATION, IMPURE, NARROW, RAISING = range(6)
 LATE = 900_000
@@ -58,8 +58,8 @@ CLOCK = clock_world()
 
 
 def check(world, **options):
-    switch = switch_for(world, **options)
-    check_own_world(Machine(switch), cases_of(switch))
+    bound = bound_world(world, **options)
+    check_own_world(Evaluator(bound), cases_of(bound))
 
 
 def test_a_sound_world_of_a_million_steps_passes_and_its_error_may_be_a_bool():
@@ -83,17 +83,17 @@ def test_the_quick_check_finds_a_fault_that_shows_only_late(fault, cause):
 
 
 def test_a_situation_is_not_held_against_a_machine_that_skips_no_cycles():
-    switch = switch_for(CLOCK, fault=SITUATION)
-    check_own_world(Machine(switch, skip_cycles=False), cases_of(switch))
+    bound = bound_world(CLOCK, fault=SITUATION)
+    check_own_world(Evaluator(bound, skip_cycles=False), cases_of(bound))
 
 
 def test_a_constant_that_changes_after_a_world_has_run_gives_it_new_code():
     world, bonus = clock_world(), 1
     world.measure(lambda agent: bonus)
-    before = switch_for(world).source
-    assert switch_for(world).source == before
+    before = bound_world(world).source
+    assert bound_world(world).source == before
     bonus = 2
-    assert switch_for(world).source != before
+    assert bound_world(world).source != before
 
 
 DICE = np.random.default_rng()

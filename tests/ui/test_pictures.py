@@ -8,7 +8,7 @@ import pytest
 from gplang.machine.cases import generate_cases
 from gplang.runs.config.layers import from_assignments
 from gplang.runs.config.programs import open_document, read_document
-from gplang.ui.screens.case_view import Stage
+from gplang.ui.screens.case_view import CaseView
 from gplang.ui.screens.replay import SPEEDS, Replay
 from tests.worlds.mazes.test_files import BLOCKS, POSTS
 
@@ -16,32 +16,32 @@ NAME = "<b>[red]x"
 SVG = "{http://www.w3.org/2000/svg}"
 
 
-def stage_of(program, *assignments):
-    document, _, switch = open_document(
+def view_of(program, *assignments):
+    document, _, bound = open_document(
         read_document(Path(program)), None, from_assignments(assignments)
     )
-    return Stage(switch, document, generate_cases(switch.world, switch.options).all[0], 80)
+    return CaseView(bound, document, generate_cases(bound.world, bound.options).all[0], 80)
 
 
 def test_the_view_follows_the_agent_through_a_maze_larger_than_the_screen():
-    stage = stage_of("least-visited.lisp", "size=120", "cases=1", "kind=perfect")
+    view = view_of("least-visited.lisp", "size=120", "cases=1", "kind=perfect")
     for steps in (0, 400, 1500):
-        stage.debugger.go_to_step(steps)
-        lines = stage.view(80, 22).plain.splitlines()
+        view.debugger.go_to_step(steps)
+        lines = view.view(80, 22).plain.splitlines()
         assert len(lines) <= 22
         assert max(map(len, lines)) <= 80
         assert len(re.findall("[▲▶▼◀]", "".join(lines))) == 1
 
 
 def test_a_replay_plays_pauses_steps_and_changes_speed(typing):
-    replay = Replay(stage_of("ant-koza.lisp"))
+    replay = Replay(view_of("ant-koza.lisp"))
     screen = typing("++", " ", "r", "\x1b[C" * 3 + "\x1b[D", "q")
     replay.run()
-    assert replay.stage.debugger.episode.agent.steps == 2
+    assert replay.view.debugger.episode.agent.steps == 2
     assert (replay.playing, SPEEDS[replay.speed]) == (False, 50)
     assert "10 steps a second" in screen.getvalue()
     replay.tick(0.1)
-    assert replay.stage.debugger.episode.agent.steps > 2
+    assert replay.view.debugger.episode.agent.steps > 2
 
 
 def test_an_animation_has_a_place_for_each_step_and_each_pellet_goes(gplang):

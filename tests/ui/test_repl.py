@@ -53,7 +53,7 @@ def test_keys_an_empty_line_repeats_a_move_and_leaving_warns_of_unsaved_work(typ
     session = new_session()
     typing(":program [forward]\r", ":next\r", "\r", "\r", CTRL_D, CTRL_D)
     converse(session)
-    assert session.stage.debugger.episode.agent.steps == 3
+    assert session.view.debugger.episode.agent.steps == 3
     assert capsys.readouterr().out.count("is not saved") == 1
 
 

@@ -5,9 +5,9 @@ import pytest
 from gplang.support.errors import GplangError
 from gplang.support.files import SHIPPED
 from gplang.worlds.ant.trails import read_trail, santa_fe
-from tests.helpers import result_of, switch_for
+from tests.helpers import bound_world, result_of
 
-ANT = switch_for("ant")
+ANT = bound_world("ant")
 
 
 def trail_of(text):
@@ -27,7 +27,7 @@ def test_known_programs_take_their_known_steps(name, steps, compiled):
 def test_the_grid_wraps_and_the_error_is_the_food_left():
     assert santa_fe().food.shape == (32, 32)
     westwards = "(var turned false) (if turned forward [turn-left turn-left (set turned true)])"
-    assert result_of(westwards, switch_for("ant", steps=2 + 29)).error == 88
+    assert result_of(westwards, bound_world("ant", steps=2 + 29)).error == 88
 
 
 def test_under_a_size_rows_may_be_short_or_missing():

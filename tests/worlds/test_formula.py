@@ -7,17 +7,17 @@ from gplang.language.infix import infix
 from gplang.machine.cases import read_cases
 from gplang.support.errors import SourceError
 from gplang.worlds.formula import world as formula
-from tests.helpers import parse, result_of, switch_for
+from tests.helpers import bound_world, parse, result_of
 
-FORMULA = switch_for("formula")
+FORMULA = bound_world("formula")
 
 
 def solved(program, rows, digits=17):
     """How many of these rows a program solves. Their columns are a, b and the target."""
     lines = [",".join(f"{number:.{digits}g}" for number in row) for row in rows]
     Path("t.csv").write_text("\n".join(["a,b,out", *lines]))
-    switch = switch_for("formula", columns="a,b", target="out")
-    cases = read_cases(switch.world, switch.options, [Path("t.csv")]).all
+    bound = bound_world("formula", columns="a,b", target="out")
+    cases = read_cases(bound.world, bound.options, [Path("t.csv")]).all
     a, b = np.array([case.agent.inputs for case in cases]).T
     for case, value in zip(cases, program(a, b) + 0 * a, strict=True):
         case.agent.value = value
@@ -73,7 +73,7 @@ def test_no_constant_solves_a_table_that_varies(offset):
 
 
 def test_a_column_may_have_the_name_of_a_primitive():
-    assert parse("(max max-column 1)", switch_for("formula", columns="max")).size == 3
+    assert parse("(max max-column 1)", bound_world("formula", columns="max")).size == 3
 
 
 @pytest.mark.parametrize(

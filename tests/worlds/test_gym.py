@@ -8,14 +8,14 @@ import gplang
 from gplang.machine.instructions import Ending
 from gplang.machine.stepping.debugger import Debugger
 from gplang.worlds import load_world
-from tests.helpers import cases_of, parse, result_of, switch_for
+from tests.helpers import bound_world, cases_of, parse, result_of
 
 POLE = "gym:CartPole-v1"
 
 
 def test_termination_and_truncation_are_told_apart():
-    switch = switch_for(POLE, episodes=1, steps=40)
-    (falls,), (stands,) = (result_of(text, switch).cases for text in ("1", "(+ angle spin)"))
+    bound = bound_world(POLE, episodes=1, steps=40)
+    (falls,), (stands,) = (result_of(text, bound).cases for text in ("1", "(+ angle spin)"))
     assert (falls.ending, falls.measures["terminated"], falls.measures["truncated"]) == (
         Ending.DONE,
         1,
@@ -37,9 +37,9 @@ def test_termination_and_truncation_are_told_apart():
     ],
 )
 def test_a_policy_earns_in_gymnasium_what_its_program_does_here(name, text):
-    switch, environment = switch_for(f"gym:{name}", episodes=2), gymnasium.make(name)
+    bound, environment = bound_world(f"gym:{name}", episodes=2), gymnasium.make(name)
     policy = gplang.parse(text, f"gym:{name}").policy()
-    for case, outcome in zip(cases_of(switch).all, result_of(text, switch).cases, strict=True):
+    for case, outcome in zip(cases_of(bound).all, result_of(text, bound).cases, strict=True):
         (observation, _), total, is_over = environment.reset(seed=case.agent.seed), 0, False
         while not is_over:
             action = policy(observation)
@@ -50,8 +50,8 @@ def test_a_policy_earns_in_gymnasium_what_its_program_does_here(name, text):
 
 
 def test_the_debugger_can_go_back_in_an_episode():
-    switch = switch_for(POLE, episodes=1)
-    debugger = Debugger(switch, parse("(+ angle spin)", switch), cases_of(switch).all[0])
+    bound = bound_world(POLE, episodes=1)
+    debugger = Debugger(bound, parse("(+ angle spin)", bound), cases_of(bound).all[0])
     debugger.go_to_step(90)
     seen = debugger.episode.agent.observation.tolist()
     debugger.go_to_step(70), debugger.go_to_step(90)
@@ -65,9 +65,9 @@ def test_cartpole_is_solved_and_its_champion_reads_back():
 
 
 def test_an_episode_that_is_cut_short_is_not_solved_by_that():
-    idle = result_of("0", switch_for("gym:MountainCar-v0", episodes=1, steps=100)).cases[0]
+    idle = result_of("0", bound_world("gym:MountainCar-v0", episodes=1, steps=100)).cases[0]
     assert (idle.measures["reward"], idle.solved) == (-100, False)
-    balanced = result_of("(+ angle spin)", switch_for(POLE, episodes=3))
+    balanced = result_of("(+ angle spin)", bound_world(POLE, episodes=3))
     assert balanced.solved
     assert all(case.solved == (case.measures["reward"] >= 475) for case in balanced.cases)
 

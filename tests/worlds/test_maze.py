@@ -7,7 +7,7 @@ from gplang.machine.cases import read_cases
 from gplang.support.errors import GplangError
 from gplang.support.files import SHIPPED
 from gplang.worlds.maze import world as maze
-from tests.helpers import episode_of, result_of, switch_for
+from tests.helpers import bound_world, episode_of, result_of
 
 BEND = "#####\n#..G#\n#.###\n#S..#\n#####\n"
 RIGHT_HAND = (SHIPPED / "programs" / "right-hand.lisp").read_text()
@@ -16,8 +16,8 @@ WALL = 1_000_000
 
 def on(world, drawing=BEND, **options):
     Path("m.txt").write_text(drawing)
-    switch = switch_for(world, **options)
-    return switch, read_cases(switch.world, switch.options, [Path("m.txt")])
+    bound = bound_world(world, **options)
+    return bound, read_cases(bound.world, bound.options, [Path("m.txt")])
 
 
 def test_a_solved_maze_scores_the_share_of_steps_used():
@@ -36,9 +36,9 @@ def test_an_unsolved_maze_scores_how_near_the_agent_came():
 
 
 def test_the_senses_after_going_there_and_back():
-    switch, cases = on("maze", steps=5)
-    agent = episode_of("forward turn-left turn-left forward forward", switch, cases.all[0]).agent
-    senses = {p.name: p.function(agent) for p in switch.world.primitives(switch.options) if p.pure}
+    bound, cases = on("maze", steps=5)
+    agent = episode_of("forward turn-left turn-left forward forward", bound, cases.all[0]).agent
+    senses = {p.name: p.function(agent) for p in bound.world.primitives(bound.options) if p.pure}
     assert senses == {
         "wall-ahead?": True,
         "wall-left?": False,
@@ -65,8 +65,8 @@ def test_a_dead_end_is_known_only_once_the_agent_has_come_back_from_it():
         (there, 1, 0),
         (f"{there} turn-left turn-left forward forward", 7, WALL),
     ):
-        switch, cases = on("maze", steps=steps)
-        agent = episode_of(text, switch, cases.all[0]).agent
+        bound, cases = on("maze", steps=steps)
+        agent = episode_of(text, bound, cases.all[0]).agent
         agent.heading = 1
         assert maze.wear_ahead(agent) == wear
     assert maze.visits_ahead(agent) == 2
@@ -112,7 +112,7 @@ def test_a_maze_without_a_way_through_is_refused(drawing, options, cause):
     ("kind", "least", "most"), [("perfect", 200, 200), ("looped", 60, 199), ("contest", 10, 60)]
 )
 def test_the_right_hand_rule_solves_perfect_mazes_but_few_contest_ones(kind, least, most):
-    solved = result_of(RIGHT_HAND, switch_for("maze", kind=kind, cases=200)).solved
+    solved = result_of(RIGHT_HAND, bound_world("maze", kind=kind, cases=200)).solved
     assert least <= len(solved) <= most
 
 

@@ -9,9 +9,9 @@ from gplang.support.errors import GplangError
 from gplang.support.files import SHIPPED
 from gplang.worlds.robot import arena
 from gplang.worlds.robot import world as robot
-from tests.helpers import cases_of, parse, result_of, switch_for
+from tests.helpers import bound_world, cases_of, parse, result_of
 
-ROBOT = switch_for("robot")
+ROBOT = bound_world("robot")
 
 
 def placed(x=30, y=17, degrees=0, objects=((5, 5),), **options):
@@ -110,13 +110,13 @@ def test_the_robot_never_passes_through_a_wall_or_an_object():
 def test_compiled_and_uncompiled_trials_are_the_same_and_the_seed_program_does_the_job():
     text = (SHIPPED / "programs" / "collector.lisp").read_text()
     assert result_of(text, ROBOT) == result_of(text, ROBOT, compiled=False)
-    assert len(result_of(text, switch_for("robot", trials=200)).solved) > 175
+    assert len(result_of(text, bound_world("robot", trials=200)).solved) > 175
     assert result_of("(drive 0 0)", ROBOT).error == 1
 
 
 def test_a_crowded_arena_is_refused():
     with pytest.raises(GplangError, match="do not fit"):
-        cases_of(switch_for("robot", objects=500))
+        cases_of(bound_world("robot", objects=500))
 
 
 def test_a_trace_tells_which_module_has_each_motor():

@@ -43,14 +43,14 @@ class Census(NamedTuple):
 FIGURES = Census._fields[1:5]
 
 
-class Surveyor:
+class CensusTaker:
     """Takes the censuses of one run."""
 
     def __init__(self, codec: Codec, motifs: Mapping[str, Sequence[str]]) -> None:
         self._symbols = [constant_symbol("_", 0) if s == LITERAL else s for s in codec.symbols]
         self._names = list(dict.fromkeys(symbol.name for symbol in self._symbols))
         self._words = np.array([self._names.index(symbol.name) for symbol in self._symbols])
-        known = [*self._names, *(p.name for p in codec.switch.vocabulary.primitives)]
+        known = [*self._names, *(p.name for p in codec.bound.vocabulary.primitives)]
         self._motifs = {
             name: [
                 [

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gplang.evolution.breeding.offspring import Brood, disown
+from gplang.evolution.breeding.offspring import Offspring, invalidate
 from gplang.evolution.settings import SearchSettings
-from gplang.evolution.variation.context import Workshop, symbol_at
+from gplang.evolution.variation.context import VariationContext, symbol_at
 from gplang.evolution.variation.growing import new_number
 from gplang.evolution.variation.mutations import nudged, rename
-from gplang.evolution.variation.points import ANYWHERE, NONE, Wish, pick
-from gplang.evolution.variation.primitive_set import Ingredient, spelt
+from gplang.evolution.variation.points import ANYWHERE, NONE, PointFilter, pick
+from gplang.evolution.variation.primitive_set import Member, spelt
 from gplang.jit.arrays import Floats
 from gplang.jit.kernel import compiled
 from gplang.language.tree import Kind
@@ -29,9 +29,7 @@ class Chances(NamedTuple):
     of_numbers: float
 
 
-def chances_of(
-    settings: SearchSettings, codec: Codec, chosen: Sequence[Ingredient]
-) -> Chances | None:
+def chances_of(settings: SearchSettings, codec: Codec, chosen: Sequence[Member]) -> Chances | None:
     """Atoms are of a kind if they take and give the same types."""
     kinds = [(symbol.result, symbol.parameters) for symbol in codec.symbols]
     names = list(dict.fromkeys(each.name for each in chosen))
@@ -49,42 +47,47 @@ def chances_of(
 
 
 @compiled
-def retouch(brood: Brood, shop: Workshop, chances: Chances) -> None:
-    for child in range(len(brood.kept), len(brood.origins)):
-        branch(shop.bench.rng, brood.seed, 2 * len(brood.origins) + child)
-        genome = genome_at(brood.children, child)
-        if _change_atom(shop, genome, chances) | _move_numbers(shop, genome, chances.of_numbers):
-            disown(brood, child)
+def mutate_atoms(offspring: Offspring, context: VariationContext, chances: Chances) -> None:
+    for child in range(len(offspring.kept), len(offspring.origins)):
+        branch(context.patch.rng, offspring.seed, 2 * len(offspring.origins) + child)
+        genome = genome_at(offspring.children, child)
+        if _change_atom(context, genome, chances) | _move_numbers(
+            context, genome, chances.of_numbers
+        ):
+            invalidate(offspring, child)
 
 
 @compiled
-def renumber(brood: Brood, shop: Workshop, first: int) -> None:
+def renumber(offspring: Offspring, context: VariationContext, first: int) -> None:
     """Give the children from this one on all new numbers."""
-    for child in range(first, len(brood.origins)):
-        branch(shop.bench.rng, brood.seed, 2 * len(brood.origins) + child)
-        genome = genome_at(brood.children, child)
+    for child in range(first, len(offspring.origins)):
+        branch(context.patch.rng, offspring.seed, 2 * len(offspring.origins) + child)
+        genome = genome_at(offspring.children, child)
         for node in range(len(genome.values)):
-            if symbol_at(shop, genome, node).kind == Kind.LITERAL:
-                genome.values[node] = new_number(shop.bench.rng, shop.grammar)
+            if symbol_at(context, genome, node).kind == Kind.LITERAL:
+                genome.values[node] = new_number(context.patch.rng, context.grammar)
 
 
-def _change_atom(shop: Workshop, genome: Genome, chances: Chances) -> bool:
-    rng, nodes, patch = shop.bench.rng, genome.nodes, shop.bench.patch
-    point = pick(rng, nodes, 0, len(nodes), Wish(chances.has_kin, ANYWHERE, False))
-    shop.bench.length[0] = 0
+def _change_atom(context: VariationContext, genome: Genome, chances: Chances) -> bool:
+    rng, nodes, subtree = context.patch.rng, genome.nodes, context.patch.genome
+    point = pick(rng, nodes, 0, len(nodes), PointFilter(chances.has_kin, ANYWHERE, False))
+    context.patch.length[0] = 0
     if point == NONE or uniform(rng) >= chances.of_atoms[symbol_of(nodes[point])]:
         return False
-    if not rename(shop, genome, point):
+    if not rename(context, genome, point):
         return False
-    nodes[point] = patch.nodes[0] - size_of(patch.nodes[0]) + size_of(nodes[point])
+    nodes[point] = subtree.nodes[0] - size_of(subtree.nodes[0]) + size_of(nodes[point])
     if len(genome.values):
-        genome.values[point] = patch.values[0]
+        genome.values[point] = subtree.values[0]
     return True
 
 
-def _move_numbers(shop: Workshop, genome: Genome, chance: float) -> bool:
+def _move_numbers(context: VariationContext, genome: Genome, chance: float) -> bool:
     moved = False
     for node in range(len(genome.values) if chance else 0):
-        if symbol_at(shop, genome, node).kind == Kind.LITERAL and uniform(shop.bench.rng) < chance:
-            genome.values[node], moved = nudged(shop, genome.values[node]), True
+        if (
+            symbol_at(context, genome, node).kind == Kind.LITERAL
+            and uniform(context.patch.rng) < chance
+        ):
+            genome.values[node], moved = nudged(context, genome.values[node]), True
     return moved

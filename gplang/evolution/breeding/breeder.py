@@ -6,24 +6,24 @@ from functools import partial
 
 import numpy as np
 
-from gplang.evolution.breeding.atom_mutation import chances_of, renumber, retouch
-from gplang.evolution.breeding.offspring import Brood, Ramp, breed
+from gplang.evolution.breeding.atom_mutation import chances_of, mutate_atoms, renumber
+from gplang.evolution.breeding.offspring import Initialization, Offspring, breed
 from gplang.evolution.breeding.seeds import aligned, check_seeds
 from gplang.evolution.breeding.siblings import breed_siblings
-from gplang.evolution.selection import LEXICASE_POOL, Ballot, Pairing, by_tournament
+from gplang.evolution.selection import LEXICASE_POOL, LexicaseScratch, Pairing, by_tournament
 from gplang.evolution.settings import Operators, SearchSettings
-from gplang.evolution.variation.context import Workshop, running_rates, variation_of
+from gplang.evolution.variation.context import VariationContext, running_rates, variation_of
 from gplang.evolution.variation.functions import blank_functions
 from gplang.evolution.variation.grammar import at_depth, build_grammar, root_sorts
-from gplang.evolution.variation.growing import new_bench
-from gplang.evolution.variation.primitive_set import ingredients
+from gplang.evolution.variation.growing import new_patch
+from gplang.evolution.variation.primitive_set import primitive_set
 from gplang.jit.arrays import Ints
 from gplang.language.tree import Program
-from gplang.machine.bound_world import Switch
+from gplang.machine.bound_world import BoundWorld
 from gplang.machine.codec import Codec
 from gplang.machine.genome import Genome, Genomes, together
 from gplang.support.errors import GplangError
-from gplang.support.threads import Crew, counter, private
+from gplang.support.threads import ThreadPool, counter, private
 
 _CHILDREN_PER_THREAD = 128
 """Fewer than this are not worth waking a thread for."""
@@ -39,28 +39,34 @@ class Breeder:
     """
 
     def __init__(
-        self, switch: Switch, settings: SearchSettings, seeds: Sequence[Program], crew: Crew
+        self,
+        bound: BoundWorld,
+        settings: SearchSettings,
+        seeds: Sequence[Program],
+        pool: ThreadPool,
     ) -> None:
         if settings.fixed_shape and not seeds:
             raise GplangError("fixed_shape keeps the shape of a seed program; give one with --from")
         seeds = aligned(seeds)
         given = seeds[0].definitions if seeds else ()
-        added = tuple(blank_functions(switch.vocabulary, settings, given))
+        added = tuple(blank_functions(bound.vocabulary, settings, given))
         definitions = given + added
         seeds = [replace(seed, definitions=seed.definitions + added) for seed in seeds]
         check_seeds(seeds, settings)
-        chosen = ingredients(switch.vocabulary, settings, seeds, definitions)
-        self.codec = Codec(switch, definitions, (ingredient.symbol for ingredient in chosen))
-        self.codec.rules = self.codec.rules._replace(asks_once=settings.short_cuts)
-        self._settings, self._crew = settings, crew
+        chosen = primitive_set(bound.vocabulary, settings, seeds, definitions)
+        self.codec = Codec(bound, definitions, (member.symbol for member in chosen))
+        self.codec.symbol_table = self.codec.symbol_table._replace(asks_once=settings.short_cuts)
+        self._settings, self._pool = settings, pool
         self._chances = chances_of(settings, self.codec, chosen)
         grammar = build_grammar(self.codec, chosen, settings)
         variation = variation_of(settings, self.codec)
-        self._shops = [
-            Workshop(grammar, variation, new_bench(settings.max_size, self.codec.has_numbers))
-            for _ in range(crew.threads)
+        self._contexts = [
+            VariationContext(
+                grammar, variation, new_patch(settings.max_size, self.codec.has_numbers)
+            )
+            for _ in range(pool.threads)
         ]
-        self._ballots: list[Ballot] = []
+        self._scratches: list[LexicaseScratch] = []
         self._arenas = [self._arena(0), self._arena(0)]
         self.seeds = together([self.codec.encode(seed) for seed in seeds] or [self._arena(0)])
         self._seed_count = len(seeds)
@@ -70,42 +76,46 @@ class Breeder:
         if not seeds and fewest > settings.max_size:
             raise GplangError("functions: max_size, max_depth or primitives leave no room for them")
         depths, spare = settings.first_depth, settings.max_size - start - fewest
-        self._ramp = Ramp(np.array(sorts), spare, *depths, float(settings.full_trees), start)
+        self._initial = Initialization(
+            np.array(sorts), spare, *depths, float(settings.full_trees), start
+        )
 
-    def found(self, seed: int, *, with_seeds: bool) -> Brood:
+    def found(self, seed: int, *, with_seeds: bool) -> Offspring:
         """A generation of random programs, perhaps after the seed programs."""
         nobody, kept = by_tournament(np.zeros(0), 0), np.arange(self._seed_count * with_seeds)
         if not self._settings.fixed_shape:
-            return self._brood(seed, self.seeds, Pairing.of(nobody), kept, False)
+            return self._offspring(seed, self.seeds, Pairing.of(nobody), kept, False)
         copies = np.arange(self._settings.population) % self._seed_count
-        brood = self._brood(seed, self.seeds, Pairing.of(nobody), copies, False)
-        renumber(brood, self._shops[0], len(kept))
-        return brood
+        offspring = self._offspring(seed, self.seeds, Pairing.of(nobody), copies, False)
+        renumber(offspring, self._contexts[0], len(kept))
+        return offspring
 
     def breed(
         self, seed: int, parents: Genomes, pairing: Pairing, kept: Ints, *, inherit: bool
-    ) -> Brood:
+    ) -> Offspring:
         """The next generation. Only if it meets its parents' cases may it inherit their scores."""
-        brood = self._brood(seed, parents, pairing, kept, inherit)
+        offspring = self._offspring(seed, parents, pairing, kept, inherit)
         if self._chances:
-            retouch(brood, self._shops[0], self._chances)
-        return brood
+            mutate_atoms(offspring, self._contexts[0], self._chances)
+        return offspring
 
     def set_rates(self, operators: Operators) -> None:
-        self._shops[0].variation.running_rates[:] = running_rates(operators)  # all shops share it
+        self._contexts[0].variation.running_rates[:] = running_rates(
+            operators
+        )  # all shops share it
 
     def accept(self) -> None:
         """Keep the latest brood, and let the next overwrite the one before it."""
         self._arenas.reverse()
 
-    def _brood(
+    def _offspring(
         self, seed: int, parents: Genomes, pairing: Pairing, kept: Ints, inherit: bool
-    ) -> Brood:
+    ) -> Offspring:
         count, cases = self._settings.population, len(pairing.mates.errors)
-        if not self._ballots or len(self._ballots[0].cases) < cases:
-            self._ballots = [
-                Ballot(private(LEXICASE_POOL, np.int64), private(cases, np.int64))
-                for _ in self._shops
+        if not self._scratches or len(self._scratches[0].cases) < cases:
+            self._scratches = [
+                LexicaseScratch(private(LEXICASE_POOL, np.int64), private(cases, np.int64))
+                for _ in self._contexts
             ]
         starts, sizes, operators, origins, mates = np.empty((5, count), np.int64)
         known = np.empty(count, bool)
@@ -115,7 +125,7 @@ class Breeder:
                 self._arenas[0] = self._arena(_HEADROOM * needed)
             children = Genomes(*self._arenas[0], starts, sizes)
             counters = counter(), counter()
-            brood = Brood(
+            offspring = Offspring(
                 seed,
                 parents,
                 kept,
@@ -128,17 +138,19 @@ class Breeder:
                 *counters,
             )
             if self._settings.siblings and len(pairing.mates.ranks):
-                breed_siblings(brood, self._shops[0], pairing, self._ballots[0])
+                breed_siblings(offspring, self._contexts[0], pairing, self._scratches[0])
             else:
-                breed.load(brood, self._shops[0], pairing, self._ballots[0], self._ramp)
-                shift = partial(self._shift, brood, pairing)
-                self._crew.run(shift, 1 + count // _CHILDREN_PER_THREAD)
-            needed = int(brood.claimed_nodes[0])
+                breed.load(offspring, self._contexts[0], pairing, self._scratches[0], self._initial)
+                time_slice = partial(self._work, offspring, pairing)
+                self._pool.run(time_slice, 1 + count // _CHILDREN_PER_THREAD)
+            needed = int(offspring.claimed_nodes[0])
             if needed <= len(children.nodes):
-                return brood
+                return offspring
 
-    def _shift(self, brood: Brood, pairing: Pairing, thread: int) -> bool:
-        return breed(brood, self._shops[thread], pairing, self._ballots[thread], self._ramp)
+    def _work(self, offspring: Offspring, pairing: Pairing, thread: int) -> bool:
+        return breed(
+            offspring, self._contexts[thread], pairing, self._scratches[thread], self._initial
+        )
 
     def _arena(self, nodes: int) -> Genome:
         return Genome(np.empty(nodes, np.int64), np.empty(nodes * self.codec.has_numbers))

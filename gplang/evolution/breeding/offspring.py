@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gplang.evolution.selection import Ballot, Pairing, first_parent, select
-from gplang.evolution.variation.context import Operator, Workshop
+from gplang.evolution.selection import LexicaseScratch, Pairing, first_parent, select
+from gplang.evolution.variation.context import Operator, VariationContext
 from gplang.evolution.variation.grammar import at_depth
-from gplang.evolution.variation.growing import Room, grow, seal
+from gplang.evolution.variation.growing import GrowthLimits, grow, seal
 from gplang.evolution.variation.operators import propose
 from gplang.evolution.variation.splicing import (
     Edit,
@@ -28,12 +28,12 @@ from gplang.support.threads import claim
 _GROWN = -1
 """In place of an operator, for generation 0."""
 _BATCH = 32
-_BATCHES_PER_SHIFT = 256
-_PLOT = 4096
+_BATCHES_PER_SLICE = 256
+_CHUNK = 4096
 """Nodes of the arena that a thread claims at once, so that threads seldom meet."""
 
 
-class Brood(NamedTuple):
+class Offspring(NamedTuple):
     """A generation in the making."""
 
     seed: int
@@ -54,7 +54,7 @@ class Brood(NamedTuple):
     """If this passes the length of the children's arrays, the brood must be made again."""
 
 
-class Ramp(NamedTuple):
+class Initialization(NamedTuple):
     """How generation 0 is grown: each tree to a depth in a range, some full and some not."""
 
     sorts: Ints
@@ -69,98 +69,112 @@ class Ramp(NamedTuple):
 
 
 @compiled
-def breed(brood: Brood, shop: Workshop, pairing: Pairing, ballot: Ballot, ramp: Ramp) -> bool:
+def breed(
+    offspring: Offspring,
+    context: VariationContext,
+    pairing: Pairing,
+    scratch: LexicaseScratch,
+    initial: Initialization,
+) -> bool:
     """Make some children, and tell whether all are made. With none to select from, grow them."""
-    plot = 0, 0
-    for _ in range(_BATCHES_PER_SHIFT):
-        first = claim(brood.claimed_children, _BATCH)
-        end = min(first + _BATCH, len(brood.origins))
+    chunk = 0, 0
+    for _ in range(_BATCHES_PER_SLICE):
+        first = claim(offspring.claimed_children, _BATCH)
+        end = min(first + _BATCH, len(offspring.origins))
         # Parents are chosen first, so that each child's are fetched while the last is made.
         for child in range(first, end):
-            branch(shop.bench.rng, brood.seed, 2 * child)
-            _choose_parents(brood, shop, pairing, ballot, child)
+            branch(context.patch.rng, offspring.seed, 2 * child)
+            _choose_parents(offspring, context, pairing, scratch, child)
         for child in range(first, end):
-            branch(shop.bench.rng, brood.seed, 2 * child + 1)
-            fetch_ahead(brood.parents, brood.origins[min(child + 1, end - 1)])
-            fetch_ahead(brood.parents, brood.mates[min(child + 1, end - 1)])
-            parent = genome_at(brood.parents, brood.origins[child])
-            if brood.operators[child] == _GROWN:
-                edit = _new_trees(shop, ramp, parent)
+            branch(context.patch.rng, offspring.seed, 2 * child + 1)
+            fetch_ahead(offspring.parents, offspring.origins[min(child + 1, end - 1)])
+            fetch_ahead(offspring.parents, offspring.mates[min(child + 1, end - 1)])
+            parent = genome_at(offspring.parents, offspring.origins[child])
+            if offspring.operators[child] == _GROWN:
+                edit = _new_trees(context, initial, parent)
             else:
-                mate = genome_at(brood.parents, brood.mates[child])
-                edit = _vary(shop, brood.operators[child], parent, mate)
-            plot = deliver(brood, child, parent, edit, plot)
-        if end == len(brood.origins):
+                mate = genome_at(offspring.parents, offspring.mates[child])
+                edit = _vary(context, offspring.operators[child], parent, mate)
+            chunk = write_child(offspring, child, parent, edit, chunk)
+        if end == len(offspring.origins):
             return True
     return False
 
 
 def _choose_parents(
-    brood: Brood, shop: Workshop, pairing: Pairing, ballot: Ballot, child: int
+    offspring: Offspring,
+    context: VariationContext,
+    pairing: Pairing,
+    scratch: LexicaseScratch,
+    child: int,
 ) -> None:
     operator, origin = _GROWN, 0
-    if child < len(brood.kept):
-        operator, origin = Operator.CLONING.value, brood.kept[child]
+    if child < len(offspring.kept):
+        operator, origin = Operator.CLONING.value, offspring.kept[child]
     elif len(pairing.mates.ranks):
-        operator = weighted(shop.bench.rng, shop.variation.running_rates)
-        origin = first_parent(shop.bench.rng, pairing, ballot, child - len(brood.kept))
-    brood.operators[child], brood.origins[child], brood.mates[child] = operator, origin, origin
-    if operator == Operator.CROSSOVER:
-        brood.mates[child] = select(shop.bench.rng, pairing.mates, ballot, child + 1)
-
-
-def _new_trees(shop: Workshop, ramp: Ramp, parent: Genome) -> Edit:
-    if ramp.spare < 0:
-        return no_edit(parent)  # the seeds' definitions leave room for no other body
-    bench, least, max_depth, spare = (
-        shop.bench,
-        shop.grammar.least,
-        shop.variation.max_depth,
-        ramp.spare,
+        operator = weighted(context.patch.rng, context.variation.running_rates)
+        origin = first_parent(context.patch.rng, pairing, scratch, child - len(offspring.kept))
+    offspring.operators[child], offspring.origins[child], offspring.mates[child] = (
+        operator,
+        origin,
+        origin,
     )
-    bench.length[0] = 0
-    for tree, sort in enumerate(ramp.sorts):
-        fewest, before = at_depth(least, sort, max_depth), bench.length[0]
-        nodes = fewest + spare // (len(ramp.sorts) - tree)
-        deepest = ramp.shallowest + below(bench.rng, ramp.deepest - ramp.shallowest + 1)
-        bushy_until = deepest if uniform(bench.rng) < ramp.full_trees else ramp.shallowest
+    if operator == Operator.CROSSOVER:
+        offspring.mates[child] = select(context.patch.rng, pairing.mates, scratch, child + 1)
+
+
+def _new_trees(context: VariationContext, initial: Initialization, parent: Genome) -> Edit:
+    if initial.spare < 0:
+        return no_edit(parent)  # the seeds' definitions leave room for no other body
+    patch, least, max_depth, spare = (
+        context.patch,
+        context.grammar.least,
+        context.variation.max_depth,
+        initial.spare,
+    )
+    patch.length[0] = 0
+    for tree, sort in enumerate(initial.sorts):
+        fewest, before = at_depth(least, sort, max_depth), patch.length[0]
+        nodes = fewest + spare // (len(initial.sorts) - tree)
+        deepest = initial.shallowest + below(patch.rng, initial.deepest - initial.shallowest + 1)
+        bushy_until = deepest if uniform(patch.rng) < initial.full_trees else initial.shallowest
         deepest = min(deepest, max_depth)
         while at_depth(least, sort, deepest) > nodes:
             deepest += 1
-        grow(bench, shop.grammar, sort, Room(0, bushy_until, deepest, nodes))
-        spare -= bench.length[0] - before - fewest
-    return Edit(ramp.start, ramp.start, len(parent.nodes), seal(bench), 0)
+        grow(patch, context.grammar, sort, GrowthLimits(0, bushy_until, deepest, nodes))
+        spare -= patch.length[0] - before - fewest
+    return Edit(initial.start, initial.start, len(parent.nodes), seal(patch), 0)
 
 
-def _vary(shop: Workshop, operator: int, parent: Genome, mate: Genome) -> Edit:
-    variation = shop.variation
+def _vary(context: VariationContext, operator: int, parent: Genome, mate: Genome) -> Edit:
+    variation = context.variation
     for _ in range(0 if operator == Operator.CLONING else variation.attempts):
-        edit = propose(shop, operator, parent, mate)
+        edit = propose(context, operator, parent, mate)
         if is_within(parent, edit, variation.max_size, variation.max_depth):
             if not changes_nothing(parent, edit):
                 return edit
     return no_edit(parent)
 
 
-def deliver(
-    brood: Brood, child: int, parent: Genome, edit: Edit, plot: tuple[int, int]
+def write_child(
+    offspring: Offspring, child: int, parent: Genome, edit: Edit, chunk: tuple[int, int]
 ) -> tuple[int, int]:
     """Write a child into a thread's stretch of the arena, and give what is left of that."""
-    children, size, (start, end) = brood.children, size_after(parent, edit), plot
+    children, size, (start, end) = offspring.children, size_after(parent, edit), chunk
     if start + size > end:
-        wanted = size if 8 * size > _PLOT else _PLOT
-        start = claim(brood.claimed_nodes, wanted)
+        wanted = size if 8 * size > _CHUNK else _CHUNK
+        start = claim(offspring.claimed_nodes, wanted)
         end = start + wanted
     children.starts[child], children.sizes[child] = start, size
-    brood.known[child] = brood.inherit and is_unseen(parent, edit)
+    offspring.known[child] = offspring.inherit and is_unseen(parent, edit)
     if start + size <= len(children.nodes):
-        splice(genome_at(children, child), parent, edit, brood.known[child])
+        splice(genome_at(children, child), parent, edit, offspring.known[child])
     return start + size, end
 
 
 @compiled
-def disown(brood: Brood, child: int) -> None:
+def invalidate(offspring: Offspring, child: int) -> None:
     """A child that is changed after its birth has neither its parent's scores nor its marks."""
-    nodes, brood.known[child] = genome_at(brood.children, child).nodes, False
+    nodes, offspring.known[child] = genome_at(offspring.children, child).nodes, False
     for node in range(len(nodes)):
         nodes[node] &= ~RAN

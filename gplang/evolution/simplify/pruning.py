@@ -16,7 +16,7 @@ from gplang.language.tree import BLOCK, Kind, Program
 from gplang.language.types import COMMAND
 from gplang.machine.cases import Cases
 from gplang.machine.codec import Codec
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.machine.genome import (
     Genome,
     Genomes,
@@ -64,8 +64,8 @@ class _Bar(NamedTuple):
 class Pruner:
     """Keeps a cut only if each set of cases has no more error, and no fewer solved."""
 
-    def __init__(self, machine: Machine, sets: Sequence[Cases]) -> None:
-        self._machine, self._sets = machine, sets
+    def __init__(self, evaluator: Evaluator, sets: Sequence[Cases]) -> None:
+        self._evaluator, self._sets = evaluator, sets
         self.work = 0
 
     @property
@@ -75,7 +75,7 @@ class Pruner:
     def sweep(self, program: Program) -> Program:
         """Try cuts at each node in turn, and make the largest that passes."""
         symbols = [BLOCK, *(node.symbol for node in program.nodes)]
-        self._codec = codec = Codec(self._machine.switch, program.definitions, symbols)
+        self._codec = codec = Codec(self._evaluator.bound, program.definitions, symbols)
         spare = [s for s in codec.symbols if s == BLOCK or (s.primitive and not s.parameters)]
         leaves = np.array([pack(codec.numbers[symbol], 1, 0) for symbol in spare[:_MOST_LEAVES]])
         genome, node = codec.encode(program), 0
@@ -144,8 +144,8 @@ class Pruner:
         return None
 
     def _score(self, genomes: Genomes, cases: Cases) -> Scores:
-        scores = self._machine.score(genomes, self._codec.rules, cases, details=True)
-        price = 1 if self._machine.switch.world.compiled else _PRICE_UNCOMPILED
+        scores = self._evaluator.score(genomes, self._codec.symbol_table, cases, details=True)
+        price = 1 if self._evaluator.bound.world.compiled else _PRICE_UNCOMPILED
         self.work += int(genomes.sizes.sum() + price * scores.details[:, :, STEPS].sum())
         return scores
 

@@ -12,7 +12,7 @@ from gplang.evolution.simplify.rewriting import rewritten
 from gplang.language.tree import Program
 from gplang.machine.cases import Cases
 from gplang.machine.codec import Codec
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.machine.genome import genome_at, together
 from gplang.support.errors import counted
 
@@ -46,10 +46,10 @@ class Simplified(NamedTuple):
         return labels
 
 
-def simplify(machine: Machine, program: Program, sets: Sequence[Cases]) -> Simplified:
+def simplify(evaluator: Evaluator, program: Program, sets: Sequence[Cases]) -> Simplified:
     """With no sets of cases, nothing is pruned."""
     exact = pruned = rewritten(program)
-    pruner = Pruner(machine, sets)
+    pruner = Pruner(evaluator, sets)
     while sets and not pruner.exhausted:
         smaller = rewritten(pruner.sweep(pruned))
         if smaller.size >= pruned.size:
@@ -58,12 +58,21 @@ def simplify(machine: Machine, program: Program, sets: Sequence[Cases]) -> Simpl
     return Simplified(program, exact, pruned, sum(map(len, sets)), pruner.exhausted)
 
 
-def with_numbers_tuned(machine: Machine, simplified: Simplified, cases: Cases) -> Simplified:
+def with_constants_optimized(
+    evaluator: Evaluator, simplified: Simplified, cases: Cases
+) -> Simplified:
     """Pruning moves the best values, and in the search each had only a round or two."""
     program = simplified.pruned
-    codec = Codec.of(machine.switch, program)
+    codec = Codec.of(evaluator.bound, program)
     genomes = together([codec.encode(program)])
-    tune(machine, genomes, np.zeros(int(codec.has_numbers), np.int64), codec.rules, cases, 12)
+    tune(
+        evaluator,
+        genomes,
+        np.zeros(int(codec.has_numbers), np.int64),
+        codec.symbol_table,
+        cases,
+        12,
+    )
     tuned = replace(codec.decode(genome_at(genomes, 0)), header=program.header)
     return (
         simplified if tuned == program else simplified._replace(pruned=rewritten(tuned), tuned=True)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gplang.evolution.settings import Operators, SearchSettings
 from gplang.evolution.variation.grammar import Grammar, sort_of
-from gplang.evolution.variation.growing import Bench, Room, grow
+from gplang.evolution.variation.growing import GrowthLimits, Patch, grow
 from gplang.evolution.variation.points import NONE, tree_of
 from gplang.jit.arrays import Floats
 from gplang.language.tree import BLOCK, Kind, if_symbol
@@ -68,12 +68,12 @@ def variation_of(settings: SearchSettings, codec: Codec) -> Variation:
     return Variation(
         running_rates(settings.operators),
         targets,
-        codec.rules.symbols["type"] == np.arange(len(codec.types))[:, None],
+        codec.symbol_table.symbols["type"] == np.arange(len(codec.types))[:, None],
         codec.numbers.get(BLOCK, NONE),
         codec.numbers.get(if_symbol(COMMAND), NONE),
         codec.types.index(BOOL) if BOOL in codec.types else NONE,
         float(settings.aim),
-        float(settings.at_end * codec.rules.once),
+        float(settings.at_end * codec.symbol_table.once),
         float(settings.inner_points),
         settings.attempts,
         settings.mutation_depth,
@@ -82,24 +82,27 @@ def variation_of(settings: SearchSettings, codec: Codec) -> Variation:
     )
 
 
-class Workshop(NamedTuple):
+class VariationContext(NamedTuple):
     grammar: Grammar
     variation: Variation
-    bench: Bench
+    patch: Patch
 
 
-def symbol_at(shop: Workshop, genome: Genome, node: int) -> Any:
-    return shop.grammar.symbols[symbol_of(genome.nodes[node])]
+def symbol_at(context: VariationContext, genome: Genome, node: int) -> Any:
+    return context.grammar.symbols[symbol_of(genome.nodes[node])]
 
 
-def sort_at(shop: Workshop, genome: Genome, node: int, type_: int) -> int:
+def sort_at(context: VariationContext, genome: Genome, node: int, type_: int) -> int:
     """The sort of new code of this type, in the tree that a node is in."""
-    return sort_of(shop.grammar, tree_of(genome.nodes, node), type_)
+    return sort_of(context.grammar, tree_of(genome.nodes, node), type_)
 
 
-def sprout(shop: Workshop, sort: int, depth: int, nodes: int) -> bool:
+def grow_subtree(context: VariationContext, sort: int, depth: int, nodes: int) -> bool:
     """Add new code to the patch, if it can be done with a patch of so many nodes in all."""
-    deepest = min(shop.variation.max_depth, depth + shop.variation.mutation_depth)
+    deepest = min(context.variation.max_depth, depth + context.variation.mutation_depth)
     return grow(
-        shop.bench, shop.grammar, sort, Room(depth, 0, deepest, nodes - shop.bench.length[0])
+        context.patch,
+        context.grammar,
+        sort,
+        GrowthLimits(depth, 0, deepest, nodes - context.patch.length[0]),
     )

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gplang.evolution.settings import SearchSettings
-from gplang.evolution.variation.primitive_set import Ingredient
+from gplang.evolution.variation.primitive_set import Member
 from gplang.jit.arrays import Ints, records
 from gplang.language.tree import BLOCK, Kind, Symbol
 from gplang.language.types import COMMAND
@@ -55,39 +55,39 @@ def at_depth(table: Ints, row: int, depth: int) -> int:
 
 
 def build_grammar(
-    codec: Codec, ingredients: Sequence[Ingredient], settings: SearchSettings
+    codec: Codec, primitive_set: Sequence[Member], settings: SearchSettings
 ) -> Grammar:
     """The grammar of a run, unless its ingredients or limits allow no program."""
-    layered = settings.block_shape == "layered" and any(i.symbol == BLOCK for i in ingredients)
+    layered = settings.block_shape == "layered" and any(i.symbol == BLOCK for i in primitive_set)
     per_tree, command_sort = len(codec.types) + 1, len(codec.types) if layered else 0
 
-    rows: list[tuple[int, Ingredient, list[int]]] = []
-    for tree in range(codec.rules.trees):
+    rows: list[tuple[int, Member, list[int]]] = []
+    for tree in range(codec.symbol_table.trees):
         base = tree * per_tree
-        for ingredient in ingredients:
-            if not in_scope(ingredient.symbol, tree, codec):
+        for member in primitive_set:
+            if not in_scope(member.symbol, tree, codec):
                 continue
-            sort = codec.types.index(ingredient.symbol.result)
-            holes = [
-                command_sort if t == COMMAND else codec.types.index(t) for t in ingredient.arguments
+            sort = codec.types.index(member.symbol.result)
+            unfilled = [
+                command_sort if t == COMMAND else codec.types.index(t) for t in member.arguments
             ]
-            if ingredient.symbol == BLOCK:
-                sort, holes = command_sort, holes if len(holes) == 2 else [0] * 3
-            rows.append((base + sort, ingredient, [base + hole for hole in holes]))
+            if member.symbol == BLOCK:
+                sort, unfilled = command_sort, unfilled if len(unfilled) == 2 else [0] * 3
+            rows.append((base + sort, member, [base + hole for hole in unfilled]))
     rows.sort(key=lambda row: row[0])
 
-    sorts = codec.rules.trees * per_tree
-    costs, least = _costs([(sort, holes) for sort, _, holes in rows], sorts)
-    ends = np.cumsum([0, *(len(holes) for _, _, holes in rows)])
+    sorts = codec.symbol_table.trees * per_tree
+    costs, least = _costs([(sort, unfilled) for sort, _, unfilled in rows], sorts)
+    ends = np.cumsum([0, *(len(unfilled) for _, _, unfilled in rows)])
     productions = [
-        (codec.numbers[ingredient.symbol], len(holes), first, ingredient.weight)
-        for (_, ingredient, holes), first in zip(rows, ends, strict=False)
+        (codec.numbers[member.symbol], len(unfilled), first, member.weight)
+        for (_, member, unfilled), first in zip(rows, ends, strict=False)
     ]
     grammar = Grammar(
-        codec.rules.symbols,
+        codec.symbol_table.symbols,
         np.array(productions, PRODUCTION),
         np.searchsorted([sort for sort, _, _ in rows], np.arange(sorts + 1)),
-        np.array([hole for _, _, holes in rows for hole in holes], np.int64),
+        np.array([hole for _, _, unfilled in rows for hole in unfilled], np.int64),
         costs,
         least,
         per_tree,
@@ -97,7 +97,7 @@ def build_grammar(
         10.0**settings.decimals,
         settings.clamp,
     )
-    _check(grammar, codec, [ingredient for _, ingredient, _ in rows], settings)
+    _check(grammar, codec, [member for _, member, _ in rows], settings)
     return grammar
 
 
@@ -119,7 +119,9 @@ def _costs(productions: Sequence[tuple[int, list[int]]], sorts: int) -> tuple[In
     """Allow one more level at a time, until that makes nothing smaller."""
     least, by_production, by_sort = [IMPOSSIBLE] * sorts, [], []
     while True:
-        costs = [min(IMPOSSIBLE, 1 + sum(least[h] for h in holes)) for _, holes in productions]
+        costs = [
+            min(IMPOSSIBLE, 1 + sum(least[h] for h in unfilled)) for _, unfilled in productions
+        ]
         deeper = list(least)
         for (sort, _), cost in zip(productions, costs, strict=True):
             deeper[sort] = min(deeper[sort], cost)
@@ -131,9 +133,9 @@ def _costs(productions: Sequence[tuple[int, list[int]]], sorts: int) -> tuple[In
 
 
 def _check(
-    grammar: Grammar, codec: Codec, rows: Sequence[Ingredient], settings: SearchSettings
+    grammar: Grammar, codec: Codec, rows: Sequence[Member], settings: SearchSettings
 ) -> None:
-    body, result = root_sorts(grammar, codec)[-1], codec.switch.vocabulary.result
+    body, result = root_sorts(grammar, codec)[-1], codec.bound.vocabulary.result
     base = body - body % grammar.sorts_per_tree
     usable = {
         row.name for row, cost in zip(rows, grammar.costs, strict=True) if cost[-1] < IMPOSSIBLE

@@ -12,19 +12,19 @@ from gplang.machine.genome import Genome, depth_of, pack, part_of, size_up, symb
 from gplang.support.random_streams import Stream, uniform
 from gplang.support.threads import private
 
-HOLE = records(sort=np.int64, depth=np.int64)
+OPEN_ARGUMENT = records(sort=np.int64, depth=np.int64)
 
 
-class Bench(NamedTuple):
+class Patch(NamedTuple):
     """One thread's random stream, and the patch that it is writing."""
 
     rng: Stream
-    patch: Genome
+    genome: Genome
     length: Ints
-    holes: NDArray[Any]
+    unfilled: NDArray[Any]
 
 
-class Room(NamedTuple):
+class GrowthLimits(NamedTuple):
     """Where a subtree may grow. Depths count from the root of its whole tree."""
 
     depth: int
@@ -34,31 +34,31 @@ class Room(NamedTuple):
     nodes: int
 
 
-def new_bench(max_size: int, has_numbers: bool) -> Bench:
+def new_patch(max_size: int, has_numbers: bool) -> Patch:
     size = max_size + 4  # an operator may write a node or two before it knows that they fit
-    patch = Genome(private(size, np.int64), private(size * has_numbers, np.float64))
-    return Bench(private(1, np.uint64), patch, private(1, np.int64), private(size, HOLE))
+    subtree = Genome(private(size, np.int64), private(size * has_numbers, np.float64))
+    return Patch(private(1, np.uint64), subtree, private(1, np.int64), private(size, OPEN_ARGUMENT))
 
 
-def put(bench: Bench, symbol: int, depth: int, value: float) -> None:
+def put(patch: Patch, symbol: int, depth: int, value: float) -> None:
     """Add a node to the patch. `seal` gives it its size."""
-    bench.patch.nodes[bench.length[0]] = pack(symbol, 1, depth)
-    if len(bench.patch.values):
-        bench.patch.values[bench.length[0]] = value
-    bench.length[0] += 1
+    patch.genome.nodes[patch.length[0]] = pack(symbol, 1, depth)
+    if len(patch.genome.values):
+        patch.genome.values[patch.length[0]] = value
+    patch.length[0] += 1
 
 
-def put_copy(bench: Bench, source: Genome, start: int, end: int, deeper: int) -> None:
+def put_copy(patch: Patch, source: Genome, start: int, end: int, deeper: int) -> None:
     """Add some of a genome's nodes to the patch, so many levels deeper."""
     for node in range(start, end):
         value = source.values[node] if len(source.values) else 0.0
-        put(bench, symbol_of(source.nodes[node]), depth_of(source.nodes[node]) + deeper, value)
+        put(patch, symbol_of(source.nodes[node]), depth_of(source.nodes[node]) + deeper, value)
 
 
-def put_new(bench: Bench, grammar: Grammar, symbol: int, depth: int) -> None:
+def put_new(patch: Patch, grammar: Grammar, symbol: int, depth: int) -> None:
     """Add a node, with a random value if it is a number."""
     is_number = grammar.symbols[symbol].kind == Kind.LITERAL
-    put(bench, symbol, depth, new_number(bench.rng, grammar) if is_number else 0.0)
+    put(patch, symbol, depth, new_number(patch.rng, grammar) if is_number else 0.0)
 
 
 def new_number(rng: Stream, grammar: Grammar) -> float:
@@ -70,35 +70,35 @@ def rounded(grammar: Grammar, value: float) -> float:
     return float(np.floor(value * grammar.scale + 0.5) / grammar.scale)
 
 
-def seal(bench: Bench) -> Genome:
+def seal(patch: Patch) -> Genome:
     """The finished patch, its sizes worked out from its depths."""
-    patch = part_of(bench.patch, 0, int(bench.length[0]))
-    size_up(patch.nodes)
-    return patch
+    subtree = part_of(patch.genome, 0, int(patch.length[0]))
+    size_up(subtree.nodes)
+    return subtree
 
 
-def grow(bench: Bench, grammar: Grammar, sort: int, room: Room) -> bool:
+def grow(patch: Patch, grammar: Grammar, sort: int, limits: GrowthLimits) -> bool:
     """Add a random subtree to the patch, unless none fits the room."""
-    if room.depth > room.deepest:
+    if limits.depth > limits.deepest:
         return False
     # Each open hole has the nodes of its smallest filling set aside; the rest are spare.
-    spare = room.nodes - at_depth(grammar.least, sort, room.deepest - room.depth)
+    spare = limits.nodes - at_depth(grammar.least, sort, limits.deepest - limits.depth)
     if spare < 0:
         return False
-    holes, count = bench.holes, 1
-    holes[0].sort, holes[0].depth = sort, room.depth
+    unfilled, count = patch.unfilled, 1
+    unfilled[0].sort, unfilled[0].depth = sort, limits.depth
     while count:
         count -= 1
-        sort, depth = holes[count].sort, holes[count].depth
-        levels = room.deepest - depth
+        sort, depth = unfilled[count].sort, unfilled[count].depth
+        levels = limits.deepest - depth
         budget = spare + at_depth(grammar.least, sort, levels)
-        chosen = choose(bench.rng, grammar, sort, levels, budget, depth < room.bushy_until)
+        chosen = choose(patch.rng, grammar, sort, levels, budget, depth < limits.bushy_until)
         spare = budget - at_depth(grammar.costs, chosen, levels)
         production = grammar.productions[chosen]
-        put_new(bench, grammar, production.symbol, depth)
+        put_new(patch, grammar, production.symbol, depth)
         for argument in range(production.arity - 1, -1, -1):
-            holes[count].sort = grammar.arguments[production.first_argument + argument]
-            holes[count].depth = depth + 1
+            unfilled[count].sort = grammar.arguments[production.first_argument + argument]
+            unfilled[count].depth = depth + 1
             count += 1
     return True
 

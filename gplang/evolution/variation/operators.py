@@ -1,6 +1,12 @@
 """The ways to vary a program. Each proposes an edit that keeps it well typed."""
 
-from gplang.evolution.variation.context import Operator, Workshop, sort_at, sprout, symbol_at
+from gplang.evolution.variation.context import (
+    Operator,
+    VariationContext,
+    grow_subtree,
+    sort_at,
+    symbol_at,
+)
 from gplang.evolution.variation.growing import put, put_copy, seal
 from gplang.evolution.variation.mutations import duplicate, nudge, rename, wrap
 from gplang.evolution.variation.points import (
@@ -8,7 +14,7 @@ from gplang.evolution.variation.points import (
     INNER,
     LEAF,
     NONE,
-    Wish,
+    PointFilter,
     parent_of,
     pick,
     root_of,
@@ -23,79 +29,85 @@ _END = 8
 """The last so many nodes are a program's end."""
 
 
-def propose(shop: Workshop, operator: int, parent: Genome, mate: Genome) -> Edit:
+def propose(context: VariationContext, operator: int, parent: Genome, mate: Genome) -> Edit:
     """An edit by this operator, or none if it finds nothing to do."""
-    rng, variation, size = shop.bench.rng, shop.variation, len(parent.nodes)
+    rng, variation, size = context.patch.rng, context.variation, len(parent.nodes)
     at_end = variation.at_end > 0 and uniform(rng) < variation.at_end
-    level = INNER if operator == Operator.HOISTING else _level(shop, operator)
-    wish = Wish(variation.targets[operator], level, _aims(shop))
-    point = pick(rng, parent.nodes, max(0, size - _END) if at_end else 0, size, wish)
-    shop.bench.length[0] = 0
+    level = INNER if operator == Operator.HOISTING else _level(context, operator)
+    wanted = PointFilter(variation.targets[operator], level, _aims(context))
+    point = pick(rng, parent.nodes, max(0, size - _END) if at_end else 0, size, wanted)
+    context.patch.length[0] = 0
     if point == NONE:
         return no_edit(parent)
     if operator == Operator.CROSSOVER or operator == Operator.HOISTING:
-        return _transplant(shop, operator, parent, point, mate)
+        return _transplant(context, operator, parent, point, mate)
     if operator == Operator.INSERTION or operator == Operator.GUARDED_INSERTION:
-        return _insert(shop, parent, point, operator == Operator.GUARDED_INSERTION, at_end)
+        return _insert(context, parent, point, operator == Operator.GUARDED_INSERTION, at_end)
     if operator == Operator.DELETION:
-        return _delete(shop, parent, point)
+        return _delete(context, parent, point)
 
     nodes = variation.max_size - size + after(parent.nodes, point) - point
     if operator == Operator.SUBTREE_MUTATION:
-        sort = sort_at(shop, parent, point, int(symbol_at(shop, parent, point).type))
-        written = sprout(shop, sort, depth_of(parent.nodes[point]), nodes)
+        sort = sort_at(context, parent, point, int(symbol_at(context, parent, point).type))
+        written = grow_subtree(context, sort, depth_of(parent.nodes[point]), nodes)
     elif operator == Operator.POINT_MUTATION:
-        written = rename(shop, parent, point)
+        written = rename(context, parent, point)
     elif operator == Operator.WRAPPING:
-        written = wrap(shop, parent, point, nodes)
+        written = wrap(context, parent, point, nodes)
     elif operator == Operator.DUPLICATION:
-        point = _an_alias(shop, parent)
-        written = point != NONE and duplicate(shop, parent, point)
+        point = _an_alias(context, parent)
+        written = point != NONE and duplicate(context, parent, point)
     else:
-        written = nudge(shop, parent, point)
-    return replacing(parent, point, seal(shop.bench), 0) if written else no_edit(parent)
+        written = nudge(context, parent, point)
+    return replacing(parent, point, seal(context.patch), 0) if written else no_edit(parent)
 
 
-def _an_alias(shop: Workshop, parent: Genome) -> int:
+def _an_alias(context: VariationContext, parent: Genome) -> int:
     """The root of a function that is only a call, with leaves for arguments; or NONE."""
     root, chosen, count = 0, NONE, 0
     while after(parent.nodes, root) < len(parent.nodes):
-        symbol, end = symbol_at(shop, parent, root), after(parent.nodes, root)
+        symbol, end = symbol_at(context, parent, root), after(parent.nodes, root)
         if symbol.kind == Kind.CALL and end == root + 1 + symbol.arity:
             count += 1
-            chosen = root if below(shop.bench.rng, count) == 0 else chosen
+            chosen = root if below(context.patch.rng, count) == 0 else chosen
         root = end
     return chosen
 
 
-def _aims(shop: Workshop) -> bool:
-    return shop.variation.aim > 0 and uniform(shop.bench.rng) < shop.variation.aim
+def _aims(context: VariationContext) -> bool:
+    return context.variation.aim > 0 and uniform(context.patch.rng) < context.variation.aim
 
 
-def _level(shop: Workshop, operator: int) -> int:
+def _level(context: VariationContext, operator: int) -> int:
     if operator != Operator.CROSSOVER:
         return ANYWHERE
-    return INNER if uniform(shop.bench.rng) < shop.variation.inner_points else LEAF
+    return INNER if uniform(context.patch.rng) < context.variation.inner_points else LEAF
 
 
-def _transplant(shop: Workshop, operator: int, parent: Genome, point: int, mate: Genome) -> Edit:
+def _transplant(
+    context: VariationContext, operator: int, parent: Genome, point: int, mate: Genome
+) -> Edit:
     """Put in a subtree from below the point, or from the mate's tree with the same scope."""
-    level, ran = _level(shop, operator), _aims(shop)
+    level, ran = _level(context, operator), _aims(context)
     if operator == Operator.HOISTING:
-        wish = Wish(shop.variation.of_type[symbol_at(shop, parent, point).type], level, ran)
+        wanted = PointFilter(
+            context.variation.of_type[symbol_at(context, parent, point).type], level, ran
+        )
         mate, end = parent, after(parent.nodes, point)
-        donor = pick(shop.bench.rng, parent.nodes, point + 1, end, wish)
+        donor = pick(context.patch.rng, parent.nodes, point + 1, end, wanted)
     else:
-        donor = donor_in(shop, parent, point, mate, level, ran)
+        donor = donor_in(context, parent, point, mate, level, ran)
     return no_edit(parent) if donor == NONE else graft(parent, point, mate, donor)
 
 
 def donor_in(
-    shop: Workshop, parent: Genome, point: int, mate: Genome, level: int, ran: bool
+    context: VariationContext, parent: Genome, point: int, mate: Genome, level: int, ran: bool
 ) -> int:
     start = root_of(mate.nodes, tree_of(parent.nodes, point))
-    wish = Wish(shop.variation.of_type[symbol_at(shop, parent, point).type], level, ran)
-    return pick(shop.bench.rng, mate.nodes, start, after(mate.nodes, start), wish)
+    wanted = PointFilter(
+        context.variation.of_type[symbol_at(context, parent, point).type], level, ran
+    )
+    return pick(context.patch.rng, mate.nodes, start, after(mate.nodes, start), wanted)
 
 
 def graft(parent: Genome, point: int, source: Genome, donor: int) -> Edit:
@@ -103,51 +115,55 @@ def graft(parent: Genome, point: int, source: Genome, donor: int) -> Edit:
     return replacing(parent, point, part_of(source, donor, after(source.nodes, donor)), deeper)
 
 
-def _insert(shop: Workshop, parent: Genome, point: int, guarded: bool, at_end: bool) -> Edit:
+def _insert(
+    context: VariationContext, parent: Genome, point: int, guarded: bool, at_end: bool
+) -> Edit:
     """Put new code before or after a command, in its block or a new one; or after the body."""
-    bench, variation, nodes = shop.bench, shop.variation, parent.nodes
+    patch, variation, nodes = context.patch, context.variation, parent.nodes
     if at_end:
         point = root_of(nodes, tree_of(nodes, point))
-    if variation.block == NONE or symbol_at(shop, parent, point).width:
+    if variation.block == NONE or symbol_at(context, parent, point).width:
         return no_edit(parent)
     end, block = after(nodes, point), point if at_end else parent_of(nodes, point)
-    in_block = block != NONE and symbol_at(shop, parent, block).kind == Kind.BLOCK
-    goes_after = at_end or below(bench.rng, 2) == 1
+    in_block = block != NONE and symbol_at(context, parent, block).kind == Kind.BLOCK
+    goes_after = at_end or below(patch.rng, 2) == 1
     depth, room = depth_of(nodes[block if in_block else point]) + 1, variation.max_size - len(nodes)
 
     if not in_block:
-        put(bench, variation.block, depth - 1, 0.0)
+        put(patch, variation.block, depth - 1, 0.0)
         if goes_after:
-            put_copy(bench, parent, point, end, 1)
+            put_copy(patch, parent, point, end, 1)
             room += end - point
-    if not _new_command(shop, parent, point, guarded, depth, room):
+    if not _new_command(context, parent, point, guarded, depth, room):
         return no_edit(parent)
     if not in_block and not goes_after:
-        put_copy(bench, parent, point, end, 1)
-    patch = seal(bench)
+        put_copy(patch, parent, point, end, 1)
+    subtree = seal(patch)
     if not in_block:
-        return replacing(parent, point, patch, 0)
+        return replacing(parent, point, subtree, 0)
     # A new block gives up its commands to the old one, so that no nesting builds up.
-    unnest = int(symbol_at(shop, patch, 0).kind == Kind.BLOCK)
+    unnest = int(symbol_at(context, subtree, 0).kind == Kind.BLOCK)
     place = end if goes_after else point
-    return Edit(block, place, place, part_of(patch, unnest, len(patch.nodes)), -unnest)
+    return Edit(block, place, place, part_of(subtree, unnest, len(subtree.nodes)), -unnest)
 
 
 def _new_command(
-    shop: Workshop, parent: Genome, point: int, guarded: bool, depth: int, room: int
+    context: VariationContext, parent: Genome, point: int, guarded: bool, depth: int, room: int
 ) -> bool:
-    if guarded and shop.variation.guard != NONE:
-        put(shop.bench, shop.variation.guard, depth, 0.0)
+    if guarded and context.variation.guard != NONE:
+        put(context.patch, context.variation.guard, depth, 0.0)
         depth += 1
-        if not sprout(shop, sort_at(shop, parent, point, shop.variation.bool_type), depth, room):
+        if not grow_subtree(
+            context, sort_at(context, parent, point, context.variation.bool_type), depth, room
+        ):
             return False
-    return sprout(shop, sort_at(shop, parent, point, 0), depth, room)
+    return grow_subtree(context, sort_at(context, parent, point, 0), depth, room)
 
 
-def _delete(shop: Workshop, parent: Genome, point: int) -> Edit:
+def _delete(context: VariationContext, parent: Genome, point: int) -> Edit:
     """Of a block of two, only the other command is left."""
     nodes, block = parent.nodes, parent_of(parent.nodes, point)
-    if block == NONE or symbol_at(shop, parent, block).kind != Kind.BLOCK:
+    if block == NONE or symbol_at(context, parent, block).kind != Kind.BLOCK:
         return no_edit(parent)
     second, end = after(nodes, block + 1), after(nodes, block)
     if second < end and after(nodes, second) == end:

@@ -14,7 +14,7 @@ ANYWHERE, INNER, LEAF = range(3)
 _GUESSES = 12
 
 
-class Wish(NamedTuple):
+class PointFilter(NamedTuple):
     """What a point must be."""
 
     symbols: NDArray[Any]
@@ -25,26 +25,26 @@ class Wish(NamedTuple):
     """Whether it must have run."""
 
 
-def _suits(node: int, wish: Wish) -> bool:
-    wrong_level = wish.level == (INNER if size_of(node) == 1 else LEAF)
+def _suits(node: int, wanted: PointFilter) -> bool:
+    wrong_level = wanted.level == (INNER if size_of(node) == 1 else LEAF)
     return bool(
-        wish.symbols[symbol_of(node)] & (not wrong_level) & (has_run(node) | (not wish.ran))
+        wanted.symbols[symbol_of(node)] & (not wrong_level) & (has_run(node) | (not wanted.ran))
     )
 
 
-def pick(rng: Stream, nodes: Ints, start: int, end: int, wish: Wish) -> int:
+def pick(rng: Stream, nodes: Ints, start: int, end: int, wanted: PointFilter) -> int:
     """Any one of these nodes that suits, or NONE. The level is waived if nothing has it."""
     for _ in range(_GUESSES if start < end else 0):
         node = start + below(rng, end - start)
-        if _suits(nodes[node], wish):
+        if _suits(nodes[node], wanted):
             return node
-    for level in (wish.level, ANYWHERE):
-        wish, count = Wish(wish.symbols, level, wish.ran), 0
+    for level in (wanted.level, ANYWHERE):
+        wanted, count = PointFilter(wanted.symbols, level, wanted.ran), 0
         for node in range(start, end):
-            count += _suits(nodes[node], wish)
+            count += _suits(nodes[node], wanted)
         count = below(rng, count) + 1 if count else 0
         for node in range(start, end if count else start):
-            count -= _suits(nodes[node], wish)
+            count -= _suits(nodes[node], wanted)
             if count == 0:
                 return node
     return NONE

@@ -20,7 +20,7 @@ _FOR_TYPE = {
 """The core forms that are used by default when a world has primitives of each type."""
 
 
-class Ingredient(NamedTuple):
+class Member(NamedTuple):
     """A symbol with a definite number of arguments, under the name that settings use."""
 
     name: str
@@ -31,17 +31,17 @@ class Ingredient(NamedTuple):
     """Whether it was asked for by name, so that being of no use is an error."""
 
 
-def ingredients(
+def primitive_set(
     vocabulary: Vocabulary,
     settings: SearchSettings,
     seeds: Sequence[Program],
     definitions: Sequence[Definition],
-) -> list[Ingredient]:
+) -> list[Member]:
     """What the settings choose, with whatever the seed programs use, and all that is defined."""
     in_seeds = {node.symbol for seed in seeds for node in seed.nodes}
     in_seeds |= set(_defined(definitions))
     known = list(catalogue(vocabulary, definitions, in_seeds))
-    names = list(dict.fromkeys(ingredient.name for ingredient in known))
+    names = list(dict.fromkeys(member.name for member in known))
     listed = {spelt(name, names, "primitives") for name in settings.primitives or ()}
     left_out = {spelt(name, names, "without") for name in settings.without}
     weights = {spelt(name, names, "weights"): weight for name, weight in settings.weights.items()}
@@ -49,16 +49,14 @@ def ingredients(
     wanted = wanted | implied(vocabulary, settings)
 
     chosen = []
-    for ingredient in known:
-        name, symbol = ingredient.name, ingredient.symbol
+    for member in known:
+        name, symbol = member.name, member.symbol
         seeded = symbol in in_seeds and (name != "if-then" or name in wanted)
         if name in left_out and seeded:
             raise GplangError(f"a seed program uses {name}, which the setting without leaves out")
         if seeded or (name in wanted and name not in left_out):
             weight = weights.get(name, symbol.primitive.weight if symbol.primitive else 1.0)
-            chosen.append(
-                ingredient._replace(weight=weight, required=name in listed and not left_out)
-            )
+            chosen.append(member._replace(weight=weight, required=name in listed and not left_out))
     return chosen
 
 
@@ -105,7 +103,7 @@ def _defined(definitions: Sequence[Definition]) -> Iterator[Symbol]:
 
 def catalogue(
     vocabulary: Vocabulary, definitions: Sequence[Definition], in_seeds: Iterable[Symbol]
-) -> Iterator[Ingredient]:
+) -> Iterator[Member]:
     """Every ingredient that could be asked for."""
     types = {t for p in vocabulary.primitives for t in (p.result, *p.parameters)}
     types |= {vocabulary.result, *(symbol.result for symbol in in_seeds)}
@@ -121,10 +119,10 @@ def catalogue(
     symbols += _defined(definitions)
     for symbol in symbols:
         is_negation = (symbol.name, len(symbol.parameters)) == ("-", 1)
-        yield Ingredient("negate" if is_negation else symbol.name, symbol, symbol.parameters)
+        yield Member("negate" if is_negation else symbol.name, symbol, symbol.parameters)
 
-    yield Ingredient("block", tree.BLOCK, (COMMAND,) * 3)
-    yield Ingredient("if-then", tree.if_symbol(COMMAND), (BOOL, COMMAND))
+    yield Member("block", tree.BLOCK, (COMMAND,) * 3)
+    yield Member("if-then", tree.if_symbol(COMMAND), (BOOL, COMMAND))
     for type_ in (COMMAND, BOOL, NUMBER, *vectors):
         name = "if" if type_ == vocabulary.result else f"if-{type_.name}"
-        yield Ingredient(name, tree.if_symbol(type_), (BOOL, type_, type_))
+        yield Member(name, tree.if_symbol(type_), (BOOL, type_, type_))

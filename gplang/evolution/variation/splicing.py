@@ -21,13 +21,13 @@ class Edit(NamedTuple):
     """The first node replaced, or the block that the patch goes into. Negative for no edit."""
     start: int
     end: int
-    patch: Genome
+    subtree: Genome
     deeper: int
     """What to add to the patch's depths."""
 
 
-def replacing(parent: Genome, point: int, patch: Genome, deeper: int) -> Edit:
-    return Edit(point, point, after(parent.nodes, point), patch, deeper)
+def replacing(parent: Genome, point: int, subtree: Genome, deeper: int) -> Edit:
+    return Edit(point, point, after(parent.nodes, point), subtree, deeper)
 
 
 def no_edit(parent: Genome) -> Edit:
@@ -35,26 +35,26 @@ def no_edit(parent: Genome) -> Edit:
 
 
 def size_after(parent: Genome, edit: Edit) -> int:
-    return len(parent.nodes) - (edit.end - edit.start) + len(edit.patch.nodes)
+    return len(parent.nodes) - (edit.end - edit.start) + len(edit.subtree.nodes)
 
 
 def is_within(parent: Genome, edit: Edit, max_size: int, max_depth: int) -> bool:
     deepest = 0
-    for i in range(len(edit.patch.nodes)):
-        deepest = max(deepest, depth_of(edit.patch.nodes[i]) + edit.deeper)
+    for i in range(len(edit.subtree.nodes)):
+        deepest = max(deepest, depth_of(edit.subtree.nodes[i]) + edit.deeper)
     return deepest <= max_depth and size_after(parent, edit) <= max_size
 
 
 def changes_nothing(parent: Genome, edit: Edit) -> bool:
     """Whether the patch is the same as what it replaces."""
-    patch = edit.patch
-    if len(patch.nodes) != edit.end - edit.start:
+    subtree = edit.subtree
+    if len(subtree.nodes) != edit.end - edit.start:
         return False
-    for i in range(len(patch.nodes)):
-        if (patch.nodes[i] ^ parent.nodes[edit.start + i]) & (DEPTH_UNIT - 1):
+    for i in range(len(subtree.nodes)):
+        if (subtree.nodes[i] ^ parent.nodes[edit.start + i]) & (DEPTH_UNIT - 1):
             return False
-    for i in range(len(patch.values)):
-        if patch.values[i] != parent.values[edit.start + i]:
+    for i in range(len(subtree.values)):
+        if subtree.values[i] != parent.values[edit.start + i]:
             return False
     return True
 
@@ -66,21 +66,21 @@ def is_unseen(parent: Genome, edit: Edit) -> bool:
 
 def splice(child: Genome, parent: Genome, edit: Edit, keep_marks: bool) -> None:
     """Write the child. It keeps its parent's marks of what ran only if it is told to."""
-    point, start, end, patch, deeper = edit
-    mask, growth = -1 if keep_marks else ~RAN, len(patch.nodes) - (end - start)
+    point, start, end, subtree, deeper = edit
+    mask, growth = -1 if keep_marks else ~RAN, len(subtree.nodes) - (end - start)
     head, middle, tail = child.nodes[:start], child.nodes[start:], child.nodes[end + growth :]
     rest = parent.nodes[end:]
     for i in range(len(head)):
         is_ancestor = (i <= point) & (i + size_of(parent.nodes[i]) > point)
         head[i] = (parent.nodes[i] & mask) + (growth if is_ancestor else 0)
-    for i in range(len(patch.nodes)):
-        middle[i] = (patch.nodes[i] & ~RAN) + deeper * DEPTH_UNIT
+    for i in range(len(subtree.nodes)):
+        middle[i] = (subtree.nodes[i] & ~RAN) + deeper * DEPTH_UNIT
     for i in range(len(tail)):
         tail[i] = rest[i] & mask
     if len(child.values):
         for i in range(start):
             child.values[i] = parent.values[i]
-        for i in range(len(patch.values)):
-            child.values[start + i] = patch.values[i]
+        for i in range(len(subtree.values)):
+            child.values[start + i] = subtree.values[i]
         for i in range(end, len(parent.values)):
             child.values[i + growth] = parent.values[i]

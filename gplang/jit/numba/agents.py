@@ -113,8 +113,8 @@ def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name:
 class _NoSilentRounding(Rewrite):  # type: ignore[misc]
     """Numba would cut a float down to fit a field, which plain Python does not."""
 
-    def match(self, _: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
-        for each in block.find_insts(SetAttr):
+    def match(self, _: Any, batch: Any, typemap: Any, calltypes: Any) -> bool:
+        for each in batch.find_insts(SetAttr):
             if typemap[each.target.name].name == "Agent":
                 given, wanted = typemap[each.value.name], calltypes[each].args[1]
                 if isinstance(given, types.Float) and not isinstance(wanted, types.Float):
@@ -135,7 +135,7 @@ def converted(context: Any, builder: Any, value: Any, given: Any, slot: Slot) ->
 
 
 @cache
-def twins(layout: Layout) -> Bindings:
+def intrinsics(layout: Layout) -> Bindings:
     """What compiled code calls in place of the plain functions of the same names."""
     agent_type = AgentType(layout)
 
@@ -158,13 +158,13 @@ def twins(layout: Layout) -> Bindings:
 
         return types.none(held, starts, types.int64, scratch), generate
 
-    def take_up(_: Any, held: Any) -> Any:
+    def load_agent(_: Any, held: Any) -> Any:
         def generate(*call: Any) -> Any:
             return local_copy(call[1], agent_type, data_of(call, 0))
 
         return agent_type(held), generate
 
-    def put_down(_: Any, held: Any, agent: Any) -> Any:
+    def store_agent(_: Any, held: Any, agent: Any) -> Any:
         def generate(*call: Any) -> None:
             _, builder, _, arguments = call
             _copy_words(builder, data_of(call, 0), arguments[1], layout)
@@ -173,6 +173,6 @@ def twins(layout: Layout) -> Bindings:
 
     return {
         plain.restart: intrinsic(restart),
-        plain.take_up: intrinsic(take_up),
-        plain.put_down: intrinsic(put_down),
+        plain.load_agent: intrinsic(load_agent),
+        plain.store_agent: intrinsic(store_agent),
     }

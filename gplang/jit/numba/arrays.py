@@ -66,4 +66,4 @@ def _window(_: Any, memory: Any, start: Any, length: Any) -> Any:
     return type_(memory, types.int64, types.int64), generate
 
 
-TWINS: Bindings = {arrays.window: _window}
+INTRINSICS: Bindings = {arrays.window: _window}

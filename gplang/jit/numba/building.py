@@ -54,10 +54,10 @@ def build(
             "To debug a world of your own in Python, give the World compiled=False."
         )
     bindings = {
-        **agents.twins(layout),
-        **arrays.TWINS,
-        **lanes.TWINS,
-        **processor.TWINS,
+        **agents.intrinsics(layout),
+        **arrays.INTRINSICS,
+        **lanes.INTRINSICS,
+        **processor.INTRINSICS,
         **bindings,
     }
     digest = _digest(entry, bindings, layout, check_world)

@@ -18,19 +18,19 @@ from gplang.jit.packing import Slot
 
 
 class _LaneType(types.Type):
-    def __init__(self, block: AgentType) -> None:
-        self.block = block
+    def __init__(self, batch: AgentType) -> None:
+        self.batch = batch
         super().__init__("Agent")
 
     @property
     def key(self) -> AgentType:
-        return self.block
+        return self.batch
 
 
 @register_model(_LaneType)
 class _LaneModel(models.StructModel):  # type: ignore[misc]
     def __init__(self, manager: Any, type_: _LaneType) -> None:
-        super().__init__(manager, type_, [("block", type_.block), ("lane", types.int64)])
+        super().__init__(manager, type_, [("block", type_.batch), ("lane", types.int64)])
 
 
 @infer_getattr
@@ -38,7 +38,7 @@ class _LaneFields(AttributeTemplate):  # type: ignore[misc]
     key = _LaneType
 
     def generic_resolve(self, type_: _LaneType, name: str) -> Any:
-        return _type_of(type_.block.slots[name]) if name in type_.block.slots else None
+        return _type_of(type_.batch.slots[name]) if name in type_.batch.slots else None
 
 
 def _type_of(slot: Slot) -> Any:
@@ -49,17 +49,17 @@ def _type_of(slot: Slot) -> Any:
 
 def _locate(context: Any, builder: Any, type_: _LaneType, agent: Any, name: str) -> tuple[Any, Any]:
     """A field's array in the block, and where this lane starts in it."""
-    block, lane = cgutils.unpack_tuple(builder, agent)
-    whole = get_field(context, builder, type_.block, block, name)
-    array = context.make_array(type_.block.type_of(name))(context, builder, whole)
+    batch, lane = cgutils.unpack_tuple(builder, agent)
+    whole = get_field(context, builder, type_.batch, batch, name)
+    array = context.make_array(type_.batch.type_of(name))(context, builder, whole)
     return array, builder.gep(array.data, [lane], inbounds=True)
 
 
 @lower_getattr_generic(_LaneType)  # type: ignore[untyped-decorator]
 def _get_field(context: Any, builder: Any, type_: _LaneType, agent: Any, name: str) -> Any:
-    slot = type_.block.slots[name]
+    slot = type_.batch.slots[name]
     if not slot.ndim:
-        return get_field(context, builder, type_.block, builder.extract_value(agent, 0), name)
+        return get_field(context, builder, type_.batch, builder.extract_value(agent, 0), name)
     array, data = _locate(context, builder, type_, agent, name)
     if slot.ndim == 1:
         return context.unpack_value(builder, _type_of(slot), data)
@@ -71,7 +71,7 @@ def _get_field(context: Any, builder: Any, type_: _LaneType, agent: Any, name: s
 @lower_setattr_generic(_LaneType)  # type: ignore[untyped-decorator]
 def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
     (type_, given), (agent, value) = signature.args, arguments
-    slot = type_.block.slots[name]
+    slot = type_.batch.slots[name]
     if not slot.ndim:
         raise TypingError(f"cases in lockstep take all their steps, so {name} cannot be set")
     value = converted(context, builder, value, given, slot._replace(ndim=slot.ndim - 1))
@@ -80,11 +80,11 @@ def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def _in_lane(_: Any, block: Any, lane: Any) -> Any:
+def _in_lane(_: Any, batch: Any, lane: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return cgutils.make_anonymous_struct(builder, arguments)
 
-    return _LaneType(block)(block, types.int64), generate
+    return _LaneType(batch)(batch, types.int64), generate
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -131,9 +131,9 @@ def _each_lane(typing: Any, function: Any, count: Any, arguments: Any, at_once: 
             )
         ]
         with cgutils.for_range(builder, values[1], intp=WORD) as loop:
-            body = builder.block
+            body = builder.batch
             context.get_function(function, inner)(builder, [loop.index, *given])
-            latch = builder.block
+            latch = builder.batch
         for call in (each for each in body.instructions if isinstance(each, ir.CallInstr)):
             call.set_metadata("llvm.access.group", accesses)
         latch.terminator.set_metadata("llvm.loop", marks)
@@ -141,7 +141,7 @@ def _each_lane(typing: Any, function: Any, count: Any, arguments: Any, at_once: 
     return types.none(function, types.int64, arguments, at_once), generate
 
 
-TWINS: Bindings = {
+INTRINSICS: Bindings = {
     lanes.each_lane: _each_lane,
     lanes.in_lane: _in_lane,
     lanes.memory_of: _memory_of,

@@ -43,4 +43,4 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
     return types.none(array, types.int64), generate
 
 
-TWINS: Bindings = {threads.claim: _claim, hints.opaque: _opaque, hints.prefetch: _prefetch}
+INTRINSICS: Bindings = {threads.claim: _claim, hints.opaque: _opaque, hints.prefetch: _prefetch}

@@ -21,9 +21,9 @@ def lay_out(forms: Sequence[Form], width: int = WIDTH) -> str:
         unwind(page.measure(form))
     for index, form in enumerate(forms):
         if index and not page.trails(form):
-            page.new_line(0)
+            page.new_linear_code(0)
             if _set_apart(forms[index - 1], form):
-                page.new_line(0)
+                page.new_linear_code(0)
         unwind(page.write(form))
     return "".join(page.pieces) + "\n"
 
@@ -67,7 +67,7 @@ class _Page:
         self._lengths[form] = length + (self._width if must_break else 0)
         return inner_control or is_control
 
-    def new_line(self, indent: int) -> None:
+    def new_linear_code(self, indent: int) -> None:
         self._column = min(indent, DEEPEST_INDENT)
         self._in_comment = False
         self.pieces.append("\n" + " " * self._column)
@@ -99,7 +99,7 @@ class _Page:
             if self.trails(part):
                 pass
             elif self._in_comment or part.shape is Shape.COMMENT:
-                self.new_line(indent)
+                self.new_linear_code(indent)
             elif index > 0:
                 before = form.parts[index - 1]
                 stays = (index == 1 and form.head) or before.shape is Shape.KEYWORD
@@ -107,10 +107,10 @@ class _Page:
                 if one_line or stays or (fills and both_atoms and self._fits(part)):
                     self._put(" ")
                 else:
-                    self.new_line(indent)
+                    self.new_linear_code(indent)
             yield self.write(part, one_line)
         if self._in_comment:
-            self.new_line(start)
+            self.new_linear_code(start)
         self._put(closer)
 
     def _fits(self, form: Form) -> bool:

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from gplang.contract.agent import Case
 from gplang.language.tree import Node, Program
 from gplang.language.types import COMMAND
-from gplang.machine.bound_world import Switch
+from gplang.machine.bound_world import BoundWorld
 from gplang.machine.instructions import Op
 from gplang.machine.stepping.episode import Episode
 
 
-class Drivers(NamedTuple):
+class Attribution(NamedTuple):
     """A *motor* is an argument of a command, or else the choice of a command that has none."""
 
     makers: dict[int, str]
@@ -39,8 +39,8 @@ class Drivers(NamedTuple):
                 self.motors[name] = self.makers.get(slot) or function
                 slot += type_.width
 
-    def copy(self) -> "Drivers":
-        return Drivers(dict(self.makers), dict(self.motors))
+    def copy(self) -> "Attribution":
+        return Attribution(dict(self.makers), dict(self.motors))
 
 
 class Step(NamedTuple):
@@ -48,15 +48,15 @@ class Step(NamedTuple):
     motors: dict[str, str]
 
 
-def trace(switch: Switch, program: Program, case: Case) -> Iterator[Step]:
+def trace(bound: BoundWorld, program: Program, case: Case) -> Iterator[Step]:
     """Each step of a case, in a world that has phases."""
-    episode, drivers = Episode(switch, program, case), Drivers({}, {})
-    nodes, agent, phase = program.nodes, episode.agent, switch.world.hooks["phase"]
+    episode, attribution = Episode(bound, program, case), Attribution({}, {})
+    nodes, agent, phase = program.nodes, episode.agent, bound.world.hooks["phase"]
     while not episode.ended:
         steps, before = agent.steps, phase(agent)
-        drivers.note(episode, episode.upcoming(), nodes)
+        attribution.note(episode, episode.upcoming(), nodes)
         episode.advance(instructions=1)
-        yield from [Step(before, dict(drivers.motors))] * (agent.steps - steps)
+        yield from [Step(before, dict(attribution.motors))] * (agent.steps - steps)
 
 
 def specialisation(steps: Iterable[Step]) -> float:

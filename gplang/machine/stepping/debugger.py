@@ -10,10 +10,10 @@ from gplang.contract.agent import Case
 from gplang.contract.scene import Pose
 from gplang.language.tree import Kind, Node, Program
 from gplang.language.types import BOOL, COMMAND
-from gplang.machine.bound_world import Switch
+from gplang.machine.bound_world import BoundWorld
 from gplang.machine.genome import RAN
 from gplang.machine.instructions import PARTIAL, Op
-from gplang.machine.stepping.attribution import Drivers
+from gplang.machine.stepping.attribution import Attribution
 from gplang.machine.stepping.episode import Episode, Value
 
 _MOVES_BETWEEN_COPIES = 200
@@ -35,7 +35,7 @@ class _Copy(NamedTuple):
     episode: Episode
     last: Event | None
     path_length: int
-    drivers: Drivers
+    attribution: Attribution
 
 
 class Debugger:
@@ -44,14 +44,14 @@ class Debugger:
     Blocks, `if`, `and`, `or`, `not` and constants do nothing themselves, so it never stands there.
     """
 
-    def __init__(self, switch: Switch, program: Program, case: Case) -> None:
-        self.episode, self.nodes = Episode(switch, program, case), program.nodes
+    def __init__(self, bound: BoundWorld, program: Program, case: Case) -> None:
+        self.episode, self.nodes = Episode(bound, program, case), program.nodes
         self.moves = 0
         self.halted = False
         """Set it, as from a signal handler, to end a long move between two nodes."""
         self.last: Event | None = None
-        self.drivers = Drivers({}, {})
-        self._is_drawn = switch.world.is_drawn
+        self.attribution = Attribution({}, {})
+        self._is_drawn = bound.world.is_drawn
         self.path: list[Pose] = [self.episode.pose()] if self._is_drawn else []
         self.episode.advance(instructions=0)
         self.node: Node | None = self._settle()
@@ -80,7 +80,7 @@ class Debugger:
         episode, node = self.episode, self.node
         at, pc = episode.upcoming(), episode.unit.code.registers[0].pc
         steps, type_ = episode.agent.steps, node.symbol.result
-        self.drivers.note(episode, at, self.nodes)
+        self.attribution.note(episode, at, self.nodes)
         episode.advance(instructions=1)
         value: Value | None = None
         code = episode.unit.code
@@ -141,7 +141,7 @@ class Debugger:
 
     def _copy(self) -> _Copy:
         return _Copy(
-            self.moves, self.episode.copy(), self.last, len(self.path), self.drivers.copy()
+            self.moves, self.episode.copy(), self.last, len(self.path), self.attribution.copy()
         )
 
     def _keep_copy(self) -> None:
@@ -154,7 +154,7 @@ class Debugger:
     def _restore(self, is_early_enough: Callable[[_Copy], bool]) -> None:
         while len(self._copies) > 1 and not is_early_enough(self._copies[-1]):
             self._copies.pop()
-        self.moves, episode, self.last, path_length, drivers = self._copies[-1]
-        self.episode, self.drivers = episode.copy(), drivers.copy()
+        self.moves, episode, self.last, path_length, attribution = self._copies[-1]
+        self.episode, self.attribution = episode.copy(), attribution.copy()
         del self.path[path_length:]
         self.node = self._settle()

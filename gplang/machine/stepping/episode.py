@@ -12,10 +12,10 @@ from gplang.jit.arrays import Floats
 from gplang.language.tree import Kind, Program
 from gplang.language.types import BOOL, NUMBER, Type
 from gplang.machine import interpreter
-from gplang.machine.bound_world import Switch
-from gplang.machine.codec import Codec, Rules
+from gplang.machine.bound_world import BoundWorld
+from gplang.machine.codec import Codec, SymbolTable
 from gplang.machine.genome import Genome
-from gplang.machine.instructions import Code, Ending, new_code, roomier
+from gplang.machine.instructions import Code, Ending, enlarged, new_code
 from gplang.machine.lowering import Unit, begin, lower
 
 Value: TypeAlias = bool | float | tuple[float, ...]
@@ -26,11 +26,13 @@ ENDLESS = 2**62
 class Episode:
     """A case in progress. It takes no short cuts, so it runs the same instructions every time."""
 
-    def __init__(self, switch: Switch, program: Program, case: Case) -> None:
-        self.switch, self.program, self.agent = switch, program, fresh(case.agent)
+    def __init__(self, bound: BoundWorld, program: Program, case: Case) -> None:
+        self.bound, self.program, self.agent = bound, program, fresh(case.agent)
         self.ending = Ending.PAUSED
-        codec = Codec.of(switch, program)
-        self.unit = Unit(codec.encode(program), self._rules(codec), new_code(codec.rules.trees))
+        codec = Codec.of(bound, program)
+        self.unit = Unit(
+            codec.encode(program), self._symbol_table(codec), new_code(codec.symbol_table.trees)
+        )
         while not begin(self.unit):
             self._make_room()
         self._places: dict[str, tuple[int, Type]] = {}
@@ -48,11 +50,11 @@ class Episode:
 
     def advance(self, *, instructions: int = ENDLESS, steps: int = ENDLESS) -> int:
         """Run to the end, or for at most so many instructions or steps. Gives those unused."""
-        advance, until = self.switch.plain(interpreter.advance), self.agent.steps + steps
+        advance, until = self.bound.plain(interpreter.advance), self.agent.steps + steps
         with np.errstate(all="ignore"):
             while not self.ended:
                 ending, instructions = advance(self.unit, self.agent, instructions, until, False)
-                if ending is not Ending.CRAMPED:
+                if ending is not Ending.NEEDS_ROOM:
                     self.ending = ending
                     break
                 self._make_room()
@@ -72,18 +74,20 @@ class Episode:
         return float(numbers[0]) if type_ == NUMBER else tuple(numbers.tolist())
 
     def copy(self) -> "Episode":
-        twin = copy.copy(self)
+        duplicate = copy.copy(self)
         genome, code = self.unit.genome, Code._make(map(np.copy, self.unit.code))
-        twin.agent = fresh(self.agent)
-        twin.unit = Unit(Genome(genome.nodes.copy(), genome.values), self.unit.rules, code)
-        return twin
+        duplicate.agent = fresh(self.agent)
+        duplicate.unit = Unit(
+            Genome(genome.nodes.copy(), genome.values), self.unit.symbol_table, code
+        )
+        return duplicate
 
     def scene(self) -> Scene:
-        scene: Scene = self.switch.world.hooks["scene"](self.agent)
+        scene: Scene = self.bound.world.hooks["scene"](self.agent)
         return scene
 
     def pose(self) -> Pose:
-        pose: Pose = self.switch.world.hooks["pose"](self.agent)
+        pose: Pose = self.bound.world.hooks["pose"](self.agent)
         return pose
 
     def poses(self, instructions: int = ENDLESS) -> Iterator[Pose]:
@@ -94,18 +98,18 @@ class Episode:
             instructions = self.advance(instructions=instructions, steps=1)
             yield from [self.pose()] * (self.agent.steps - steps)
 
-    def _rules(self, codec: Codec) -> Rules:
-        return codec.rules
+    def _symbol_table(self, codec: Codec) -> SymbolTable:
+        return codec.symbol_table
 
     def _make_room(self) -> None:
-        self.unit = self.unit._replace(code=roomier(self.unit.code))
+        self.unit = self.unit._replace(code=enlarged(self.unit.code))
 
 
-class Errand(Episode):
+class Fragment(Episode):
     """A body of any type that runs once, on an agent that is already under way."""
 
-    def __init__(self, switch: Switch, program: Program) -> None:
-        super().__init__(switch, program, Case("", Agent(limit=0)))
+    def __init__(self, bound: BoundWorld, program: Program) -> None:
+        super().__init__(bound, program, Case("", Agent(limit=0)))
 
     def start(self, agent: Agent, variables: Mapping[str, Value]) -> None:
         """Make ready to run the body on this very agent, with these values in its variables."""
@@ -132,5 +136,5 @@ class Errand(Episode):
             int(self.unit.code.registers[0].result), self.program.body.symbol.result
         )
 
-    def _rules(self, codec: Codec) -> Rules:
-        return codec.rules._replace(once=True, closing_op=0)
+    def _symbol_table(self, codec: Codec) -> SymbolTable:
+        return codec.symbol_table._replace(once=True, closing_op=0)

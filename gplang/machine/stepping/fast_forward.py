@@ -5,30 +5,32 @@ import numpy as np
 from gplang.contract.agent import Case
 from gplang.machine import scoring
 from gplang.machine.cases import Cases
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.machine.genome import together
-from gplang.machine.instructions import Ending, roomier
-from gplang.machine.scoring import CURSOR, ENDING, Desk, Job, Scores
+from gplang.machine.instructions import Ending, enlarged
+from gplang.machine.scoring import CURSOR, ENDING, Job, Scores, ThreadState
 from gplang.machine.stepping.episode import Episode
 from gplang.support.threads import counter, private
 
 
-def fast_forward(machine: Machine, episode: Episode, instructions: int) -> tuple[Episode, Scores]:
+def fast_forward(
+    evaluator: Evaluator, episode: Episode, instructions: int
+) -> tuple[Episode, Scores]:
     """A copy that is so many instructions on, with no cycle skipped, and its scores if it ended."""
     later = episode.copy()
     agent, unit = later.agent, later.unit
     cases = Cases([Case("", agent)])
-    packed, scores = cases.packed, machine.blank_scores(1, cases, details="curves")
+    packed, scores = cases.packed, evaluator.blank_scores(1, cases, details="curves")
 
     # The scorer takes up a paused case, with none after it, and works on the agent's own arrays.
     cursor, held, claimed = private(1, CURSOR), packed.words[0].copy(), counter()
     cursor[0].last_case, cursor[0].begun, cursor[0].running, claimed[0] = 1, True, True, 1
     genomes, todo = together([unit.genome]), np.arange(1)
-    job = Job(genomes, unit.rules, todo, 1, 1, packed.words, scores, False, claimed)
-    desk = Desk(unit.code, cursor, held, private(0, np.int64))
-    if machine.kernel(scoring.score, packed)(job, desk, instructions) == Ending.CRAMPED:
-        episode.unit = episode.unit._replace(code=roomier(episode.unit.code))
-        return fast_forward(machine, episode, instructions)
+    job = Job(genomes, unit.symbol_table, todo, 1, 1, packed.words, scores, False, claimed)
+    state = ThreadState(unit.code, cursor, held, private(0, np.int64))
+    if evaluator.kernel(scoring.score, packed)(job, state, instructions) == Ending.NEEDS_ROOM:
+        episode.unit = episode.unit._replace(code=enlarged(episode.unit.code))
+        return fast_forward(evaluator, episode, instructions)
 
     arrays = iter(packed.arrays)
     for slot in packed.layout:

@@ -9,7 +9,7 @@ from gplang.language.checker import check
 from gplang.language.header import read_header
 from gplang.language.syntax.reader import Document, read
 from gplang.language.tree import Header, Program
-from gplang.machine.bound_world import Switch
+from gplang.machine.bound_world import BoundWorld
 from gplang.machine.cases import adapted
 from gplang.runs.config.layers import Given, Layer, validated, within
 from gplang.support.errors import GplangError
@@ -22,7 +22,7 @@ DEFAULT_WORLD = Given("maze", "the default world")
 class Opened(NamedTuple):
     document: Document
     program: Program
-    switch: Switch
+    bound: BoundWorld
 
 
 def read_document(path: Path) -> Document:
@@ -53,34 +53,34 @@ def options_for(world: World[Any], header: Layer) -> Layer:
     return {key: given for key, given in options.items() if key in world.options.names()}
 
 
-def switch_on(world: World[Any], options: Layer, on: Sequence[Path] = ()) -> Switch:
+def bind(world: World[Any], options: Layer, on: Sequence[Path] = ()) -> BoundWorld:
     """A world with these options, and those that the files decide."""
-    return Switch(
+    return BoundWorld(
         world, adapted(world, validated(world.options, options, f"{world.name} option"), on)
     )
 
 
-def switch_of(
+def bound_world_of(
     document: Document | None, world_name: str | None, overrides: Layer, on: Sequence[Path] = ()
-) -> Switch:
+) -> BoundWorld:
     """A program's world. The world named and the options given win over its own."""
     header = header_layer(document) if document else {}
     named = Given(world_name, "--world") if world_name else header.get("world", DEFAULT_WORLD)
     world = world_of(named)
     overrides = {key.removeprefix("options."): given for key, given in overrides.items()}
-    return switch_on(world, options_for(world, header) | overrides, on)
+    return bind(world, options_for(world, header) | overrides, on)
 
 
 def open_document(
     document: Document, world_name: str | None, overrides: Layer, on: Sequence[Path] = ()
 ) -> Opened:
-    switch = switch_of(document, world_name, overrides, on)
-    return Opened(document, check(document, switch.vocabulary), switch)
+    bound = bound_world_of(document, world_name, overrides, on)
+    return Opened(document, check(document, bound.vocabulary), bound)
 
 
-def header_for(switch: Switch, *, generated: bool) -> Header:
+def header_for(bound: BoundWorld, *, generated: bool) -> Header:
     """The `world` form that gives this world again, and if `generated` the very same cases."""
-    options = switch.options.model_dump(exclude_defaults=True, exclude={"seed", "cases"})
-    if generated and switch.world.is_seeded:
-        options |= switch.options.model_dump(include={"seed", "cases"})
-    return Header(switch.world.name, options)
+    options = bound.options.model_dump(exclude_defaults=True, exclude={"seed", "cases"})
+    if generated and bound.world.is_seeded:
+        options |= bound.options.model_dump(include={"seed", "cases"})
+    return Header(bound.world.name, options)

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from gplang.language.header import read_header
 from gplang.language.syntax.reader import Document
-from gplang.machine.bound_world import Switch
+from gplang.machine.bound_world import BoundWorld
 from gplang.machine.cases import Cases, cases_for, own_name, read_cases
 from gplang.runs.config.layers import Given, Layer
-from gplang.runs.config.programs import DEFAULT_WORLD, header_layer, switch_of
+from gplang.runs.config.programs import DEFAULT_WORLD, bound_world_of, header_layer
 from gplang.runs.config.schedule import Environment
 from gplang.runs.config.settings import SETTINGS, Setup, is_run_folder, read_settings, set_up
-from gplang.runs.config.splits import Material, further_cases, materials_of, trained_on
+from gplang.runs.config.splits import Split, further_cases, splits_of, trained_on
 from gplang.support.errors import GplangError
 from gplang.support.files import read_source
 from gplang.worlds import load_world
@@ -40,25 +40,25 @@ class Lineage:
     def inherited(self) -> set[int]:
         """The digests of the cases that trained the seed programs."""
         listed = [_read_digests(seed.with_suffix(SEEN)) for seed in self.setup.settings.seeds]
-        known = [parent.lineage.seen_by(self.setup.switch) for parent in self._parents]
+        known = [parent.lineage.seen_by(self.setup.bound) for parent in self._parents]
         return set[int]().union(*listed, *known)
 
     @cached_property
-    def materials(self) -> list[Material]:
-        return materials_of(self.setup, self.inherited)
+    def splits(self) -> list[Split]:
+        return splits_of(self.setup, self.inherited)
 
-    def seen_by(self, switch: Switch) -> set[int]:
+    def seen_by(self, bound: BoundWorld) -> set[int]:
         """The digests of all the cases from files that have trained its programs.
 
         Other options, such as another choice of columns, give the same case another digest.
         """
         environments = self.setup.environments
-        seen = self.inherited | trained_on(self.materials, environments)
-        for material, (_, own, on) in zip(self.materials, environments, strict=True):
-            if on and own.world is switch.world and _reading(own) != _reading(switch):
-                names = {case.name for case in material.curriculum.fixed.all}
+        seen = self.inherited | trained_on(self.splits, environments)
+        for split, (_, own, on) in zip(self.splits, environments, strict=True):
+            if on and own.world is bound.world and _reading(own) != _reading(bound):
+                names = {case.name for case in split.training_set.fixed.all}
                 with suppress(GplangError, OSError):  # then they cannot be the same cases
-                    cases = read_cases(switch.world, switch.options, on)
+                    cases = read_cases(bound.world, bound.options, on)
                     seen.update(cases.where(case.name in names for case in cases.all).digests)
         return seen
 
@@ -78,12 +78,12 @@ class Origin(NamedTuple):
         return self.lineage.setup.environments[self.number]
 
     @property
-    def material(self) -> Material:
-        return self.lineage.materials[self.number]
+    def split(self) -> Split:
+        return self.lineage.splits[self.number]
 
-    def unseen(self, cases: Cases, switch: Switch) -> list[bool]:
+    def unseen(self, cases: Cases, bound: BoundWorld) -> list[bool]:
         """For each case, whether it is new to the program; empty unless only some are."""
-        seen = self.lineage.seen_by(switch)
+        seen = self.lineage.seen_by(bound)
         unseen = [digest not in seen for digest in cases.digests] if seen else []
         return unseen if len(set(unseen)) > 1 else []
 
@@ -111,7 +111,7 @@ def known_origin(path: Path, document: Document, world: str | None = None) -> Or
     """As `origin_of`, but a program stays of use even if the rest of its run is damaged."""
     with suppress(GplangError, OSError):
         if origin := origin_of(path, document, world):
-            return origin if origin.material else None
+            return origin if origin.split else None
     return None
 
 
@@ -132,14 +132,14 @@ def tell_if_not_its_own(document: Document, origin: Origin | None) -> None:
 
 
 def pruning_cases(
-    document: Document, origin: Origin | None, switch: Switch, on: Sequence[Path]
+    document: Document, origin: Origin | None, bound: BoundWorld, on: Sequence[Path]
 ) -> list[Cases]:
     """The sets of cases on which pruning must do no harm. A champion's own are always among them,
     and those that were held out of its training never are."""
     if origin and origin.environment.on:
-        own, test = origin.material.curriculum.fixed, origin.material.test
+        own, test = origin.split.training_set.fixed, origin.split.test
         known = {*own.digests, *(test.digests if test else ())}
-        given = read_cases(switch.world, switch.options, on) if on else Cases(())
+        given = read_cases(bound.world, bound.options, on) if on else Cases(())
         return list(filter(None, [own, given.where(d not in known for d in given.digests)]))
     if names := evolved_on(document):
         is_named = names == _UNNAMED or set(names.split(", ")) <= set(names_of(on).split(", "))
@@ -148,12 +148,12 @@ def pruning_cases(
                 f"{document.source.name} was evolved on {names}, and pruning it on other cases "
                 "could ruin it; give its own with --on, or simplify it with --exact"
             )
-    sets = [cases_for(switch.world, switch.options, on), *([] if on else further_cases(switch))]
+    sets = [cases_for(bound.world, bound.options, on), *([] if on else further_cases(bound))]
     header = read_header(document)
     if header and not names and (origin or "seed" in header.options or _is_champion(document)):
-        written = switch_of(document, None, {})
-        is_other = on or written.options != switch.options
-        if is_other and written.world is switch.world:
+        written = bound_world_of(document, None, {})
+        is_other = on or written.options != bound.options
+        if is_other and written.world is bound.world:
             sets += [cases_for(written.world, written.options, ()), *further_cases(written)]
     return sets
 
@@ -190,6 +190,6 @@ def _is_champion(document: Document) -> bool:
     return any(comment.text.startswith(_EVOLVED_BY) for comment in document.comments)
 
 
-def _reading(switch: Switch) -> dict[str, object]:
+def _reading(bound: BoundWorld) -> dict[str, object]:
     """The options that can change how a file is read."""
-    return switch.options.model_dump(exclude={"seed", "cases"})
+    return bound.options.model_dump(exclude={"seed", "cases"})

@@ -98,7 +98,7 @@ def _exclusions(settings: SearchSettings) -> Iterator[tuple[str, str]]:
 def _moot(
     settings: SearchSettings, environments: Sequence[Environment], has_test: bool
 ) -> Iterator[tuple[str, Exclusion]]:
-    world = environments[0].switch.world
+    world = environments[0].bound.world
     rates = [settings.operators, *filter(None, (c.operators for c in settings.schedule))]
     if not any(each.crossover for each in rates):
         for name in ("inner_points", "crossover_types"):

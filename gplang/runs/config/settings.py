@@ -13,7 +13,7 @@ from pydantic import Field
 
 from gplang.contract.world import World
 from gplang.evolution.settings import TABLES_OF_NAMES, Operators, SearchSettings
-from gplang.machine.bound_world import Switch
+from gplang.machine.bound_world import BoundWorld
 from gplang.runs.config.layers import (
     Given,
     Layer,
@@ -25,10 +25,10 @@ from gplang.runs.config.layers import (
 )
 from gplang.runs.config.programs import (
     DEFAULT_WORLD,
+    bind,
     header_layer,
     options_for,
     read_document,
-    switch_on,
     world_of,
 )
 from gplang.runs.config.relevance import check_effect
@@ -84,7 +84,7 @@ class Settings(SearchSettings):
 
 class Setup(NamedTuple):
     settings: Settings
-    switch: Switch
+    bound: BoundWorld
     environments: tuple[Environment, ...]
     """The first has that switch."""
 
@@ -161,12 +161,12 @@ def set_up(*layers: Layer) -> Setup:
     settings = validated(Settings, merged, "setting", others)
     seed = merged.get("seed", Given(settings.seed, "a random seed"))
     options = {"seed": seed} | within(merged, "options")
-    switch = switch_on(world, options, settings.on)
-    complete = {"options": switch.options.model_dump(exclude_none=True)}
-    first, written = Environment(0, switch, settings.on), merged.get("schedule", merged["world"])
+    bound = bind(world, options, settings.on)
+    complete = {"options": bound.options.model_dump(exclude_none=True)}
+    first, written = Environment(0, bound, settings.on), merged.get("schedule", merged["world"])
     stages = tuple(environments(first, settings.schedule, written))
     check_effect(settings, stages, named)
-    return Setup(settings.model_copy(update=complete), switch, stages)
+    return Setup(settings.model_copy(update=complete), bound, stages)
 
 
 def _settings_of(world: World[Any]) -> list[Layer]:

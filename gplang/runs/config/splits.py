@@ -6,8 +6,8 @@ from collections.abc import Sequence, Set
 from functools import partial
 from typing import NamedTuple
 
-from gplang.evolution.progress import Curriculum
-from gplang.machine.bound_world import Switch
+from gplang.evolution.progress import TrainingSet
+from gplang.machine.bound_world import BoundWorld
 from gplang.machine.cases import Cases, cases_for, generate_cases, read_cases
 from gplang.runs.config.schedule import Environment
 from gplang.runs.config.settings import Settings, Setup
@@ -19,51 +19,53 @@ log = logging.getLogger(__name__)
 TRAINING_CASES_CHECKED = 1000
 
 
-class Material(NamedTuple):
+class Split(NamedTuple):
     """The cases of one environment."""
 
-    curriculum: Curriculum
+    training_set: TrainingSet
     test: Cases | None
     """Cases that have trained neither this run nor the champions that it starts from."""
 
 
-def materials_of(setup: Setup, seen: Set[int] = frozenset()) -> list[Material]:
+def splits_of(setup: Setup, seen: Set[int] = frozenset()) -> list[Split]:
     """By environment. `seen` has the digests of the cases that trained the seed programs."""
     settings, _, environments = setup
-    given = [cases_for(switch.world, switch.options, on) for _, switch, on in environments]
+    given = [cases_for(bound.world, bound.options, on) for _, bound, on in environments]
     from_files = [cases for cases, each in zip(given, environments, strict=True) if each.on]
-    splits = bool(settings.holdout and from_files and not settings.test)
-    held = _held_out(from_files, settings, seen) if splits and settings.version > 1 else set()
-    materials = []
+    holds_out = bool(settings.holdout and from_files and not settings.test)
+    held = _held_out(from_files, settings, seen) if holds_out and settings.version > 1 else set()
+    splits = []
     for cases, environment in zip(given, environments, strict=True):
-        if not (splits and environment.on):
-            materials.append(_material(settings, environment, cases, _test(settings, environment)))
+        if not (holds_out and environment.on):
+            splits.append(_split(settings, environment, cases, _test(settings, environment)))
             continue
         if settings.version > 1:
             is_held = [digest in held for digest in cases.digests]
         else:
             is_held = _held_out_by_seed(len(cases), settings)
         training = cases.where(not each for each in is_held)
-        materials.append(_material(settings, environment, training, cases.where(is_held)))
-    if not (splits or settings.test):
-        return materials
-    trained = seen | trained_on(materials, environments)
-    return [each._replace(test=_unseen(each.test, trained, settings)) for each in materials]
+        splits.append(_split(settings, environment, training, cases.where(is_held)))
+    if not (holds_out or settings.test):
+        return splits
+    trained = seen | trained_on(splits, environments)
+    return [each._replace(test=_unseen(each.test, trained, settings)) for each in splits]
 
 
-def trained_on(materials: Sequence[Material], environments: Sequence[Environment]) -> set[int]:
+def trained_on(splits: Sequence[Split], environments: Sequence[Environment]) -> set[int]:
     """The digests of the training cases that came from files."""
-    pairs = zip(materials, environments, strict=True)
-    return {digest for each, where in pairs if where.on for digest in each.curriculum.fixed.digests}
+    pairs = zip(splits, environments, strict=True)
+    return {
+        digest for each, where in pairs if where.on for digest in each.training_set.fixed.digests
+    }
 
 
-def further_cases(switch: Switch) -> list[Cases]:
+def further_cases(bound: BoundWorld) -> list[Cases]:
     """More generated cases to check pruning on, if programs are meant for more than one."""
-    options = switch.options
-    if not switch.world.is_seeded or options.cases == 1:
+    options = bound.options
+    if not bound.world.is_seeded or options.cases == 1:
         return []
     count = min(5 * options.cases, TRAINING_CASES_CHECKED)
-    return [_generated(switch, count, derive(options.seed, "further"))]
+    return [_generated(bound, count, derive(options.seed, "further"))]
 
 
 def _held_out(sets: Sequence[Cases], settings: Settings, seen: Set[int]) -> set[int]:
@@ -99,11 +101,11 @@ def _held_out_by_seed(total: int, settings: Settings) -> list[bool]:
 
 
 def _test(settings: Settings, environment: Environment) -> Cases | None:
-    _, switch, on = environment
+    _, bound, on = environment
     if settings.test:
-        return read_cases(switch.world, switch.options, settings.test)
-    if not on and settings.unseen and switch.world.is_seeded:
-        return _generated(switch, settings.unseen, derive(settings.seed, "unseen"))
+        return read_cases(bound.world, bound.options, settings.test)
+    if not on and settings.unseen and bound.world.is_seeded:
+        return _generated(bound, settings.unseen, derive(settings.seed, "unseen"))
     return None
 
 
@@ -120,12 +122,10 @@ def _unseen(test: Cases | None, trained: Set[int], settings: Settings) -> Cases 
     return unseen or None
 
 
-def _material(
-    settings: Settings, environment: Environment, fixed: Cases, test: Cases | None
-) -> Material:
-    (start, switch, on), sample = environment, settings.sample
-    draw = partial(_some_of, fixed, sample) if on else partial(_generated, switch, sample)
-    return Material(Curriculum(fixed, draw if 0 < sample < len(fixed) else None, start), test)
+def _split(settings: Settings, environment: Environment, fixed: Cases, test: Cases | None) -> Split:
+    (start, bound, on), sample = environment, settings.sample
+    draw = partial(_some_of, fixed, sample) if on else partial(_generated, bound, sample)
+    return Split(TrainingSet(fixed, draw if 0 < sample < len(fixed) else None, start), test)
 
 
 def _some_of(cases: Cases, count: int, seed: int) -> Cases:
@@ -142,6 +142,6 @@ def _some_indices(total: int, count: int, seed: int) -> list[int]:
     return [moved[place] for place in range(count)]
 
 
-def _generated(switch: Switch, count: int, seed: int) -> Cases:
-    options = switch.options.model_copy(update={"seed": seed, "cases": count})
-    return generate_cases(switch.world, options)
+def _generated(bound: BoundWorld, count: int, seed: int) -> Cases:
+    options = bound.options.model_copy(update={"seed": seed, "cases": count})
+    return generate_cases(bound.world, options)

@@ -7,9 +7,9 @@ import numpy as np
 
 from gplang.contract.faults import at_line, blaming, in_function
 from gplang.language.tree import Program
-from gplang.machine.bound_world import Switch
+from gplang.machine.bound_world import BoundWorld
 from gplang.machine.cases import Cases
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.machine.stepping.episode import Episode
 from gplang.runs.conformance.chance import unseeded_chance
 from gplang.runs.conformance.plays import Play
@@ -37,27 +37,27 @@ CHECKS = (
 
 
 def check_world(
-    machine: Machine, cases: Cases, programs: int, given: Sequence[Program] = ()
+    evaluator: Evaluator, cases: Cases, programs: int, given: Sequence[Program] = ()
 ) -> None:
     """Play those given, each command by itself, and so many random programs.
 
     Raises at the first broken promise.
     """
-    switch = machine.switch
+    bound = evaluator.bound
     with blaming(), np.errstate(all="ignore"):
-        _check_chance(switch)
-        _check_generator(switch)
-        sampler = Sampler(switch)
+        _check_chance(bound)
+        _check_generator(bound)
+        sampler = Sampler(bound)
         exact = None
-        if "situation" in switch.world.hooks or switch.world.lockstep:
-            exact = Machine(switch, skip_cycles=False, in_blocks=False)
+        if "situation" in bound.world.hooks or bound.world.lockstep:
+            exact = Evaluator(bound, skip_cycles=False, in_batches=False)
         shares = [(program, _STEADY) for program in (*given, *sampler.steady())]
         shares += [(sampler.mixed(), 1) for _ in range(programs)]
         plays = [
-            (Play(machine, program, case, sampler.random.getrandbits(60)), share)
+            (Play(evaluator, program, case, sampler.random.getrandbits(60)), share)
             for (program, share), case in zip(shares, cycle(cases.all), strict=False)
         ]
-        if switch.world.compiled:
+        if bound.world.compiled:
             ends = [play.compiled(n * _FIRST_WINDOW, n * _COMPILED) for play, n in plays]
         else:
             ends = _played_twice(plays, _UNCOMPILED * (1 + programs // 40))
@@ -66,13 +66,13 @@ def check_world(
         states = [
             end.agent for end in ends[:: 1 + len(ends) // _STATES_FOR_LAWS] if not end.agent.done
         ]
-        check_laws(switch, sampler, [cases.all[0].agent, *states])
+        check_laws(bound, sampler, [cases.all[0].agent, *states])
 
 
-def check_own_world(machine: Machine, cases: Cases, *given: Program) -> None:
+def check_own_world(evaluator: Evaluator, cases: Cases, *given: Program) -> None:
     """The quick check, before a user's world is trusted with a result."""
-    if not machine.switch.world.is_built_in:
-        check_world(machine, cases, QUICK, given)
+    if not evaluator.bound.world.is_built_in:
+        check_world(evaluator, cases, QUICK, given)
 
 
 def _played_twice(plays: Sequence[tuple[Play, int]], instructions: int) -> list[Episode]:
@@ -83,19 +83,19 @@ def _played_twice(plays: Sequence[tuple[Play, int]], instructions: int) -> list[
     return ends
 
 
-def _check_chance(switch: Switch) -> None:
-    for function in switch.functions:
+def _check_chance(bound: BoundWorld) -> None:
+    for function in bound.functions:
         if use := unseeded_chance(function):
             cause = f"{use.name} is chance that does not come from the seed"
             hint = "keep a number from the seed in the agent, and step that"
             raise at_line(use.file, use.line, f"{cause}; {hint}")
 
 
-def _check_generator(switch: Switch) -> None:
-    world, generate = switch.world, switch.world.hooks.get("generator")
+def _check_generator(bound: BoundWorld) -> None:
+    world, generate = bound.world, bound.world.hooks.get("generator")
     if generate is None or "adapter" in world.hooks:
         return
-    first, _, second = (generate(*(switch.options, s)[: 1 + world.is_seeded]) for s in (1, 2, 1))
+    first, _, second = (generate(*(bound.options, s)[: 1 + world.is_seeded]) for s in (1, 2, 1))
     if what := changed_field(first, second):
         cause = f"one seed gives two values of {what}; take chance from it"
         raise in_function(generate, f"{cause}, as in random.Random(seed)")

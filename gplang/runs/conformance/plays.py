@@ -11,7 +11,7 @@ from gplang.language.printer import one_line
 from gplang.language.tree import Program
 from gplang.machine import scoring
 from gplang.machine.cases import Cases
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.machine.genome import together
 from gplang.machine.scoring import Scores
 from gplang.machine.stepping.episode import Episode
@@ -31,10 +31,10 @@ _LEAK = (
 class Play:
     """Every method raises at the first broken promise."""
 
-    def __init__(self, machine: Machine, program: Program, case: Case, seed: int) -> None:
-        self._machine, self._switch, self._seed = machine, machine.switch, seed
-        self._reporters = [primitive for primitive in self._switch.vocabulary.own if primitive.pure]
-        self._case, self.start = case, Episode(machine.switch, program, case)
+    def __init__(self, evaluator: Evaluator, program: Program, case: Case, seed: int) -> None:
+        self._evaluator, self._bound, self._seed = evaluator, evaluator.bound, seed
+        self._reporters = [primitive for primitive in self._bound.vocabulary.own if primitive.pure]
+        self._case, self.start = case, Episode(evaluator.bound, program, case)
 
     def in_python(self, start: Episode, instructions: int) -> Episode:
         later = start.copy()
@@ -47,13 +47,13 @@ class Play:
         if name := changed_field(first.agent, second.agent):
             self._asking(self.start, instructions, checking=True)
             self._fail(f"a second run ends with another {name}. {_LEAK}")
-        if change := changed_score(self._switch, self._judged(first), self._judged(second)):
+        if change := changed_score(self._bound, self._judged(first), self._judged(second)):
             self._fail(f"in a second run {change[0]} is {change[2]}, not {change[1]}. {_LEAK}")
 
     def compiled(self, first_window: int, instructions: int) -> Episode:
         """Run compiled, and against Python for a short window at ever longer intervals."""
         # What cannot be compiled is told first, as the compiler names the cause more exactly.
-        fast_forward(self._machine, self.start, 0)
+        fast_forward(self._evaluator, self.start, 0)
         episode, window, stride = self.start, first_window, _WINDOW
         while not episode.ended and instructions > 0:
             self._check_purity(episode)
@@ -65,13 +65,13 @@ class Play:
             window, stride, instructions = _WINDOW, 2 * stride, instructions - stride
         return episode
 
-    def check_end(self, end: Episode, exact: Machine | None) -> None:
+    def check_end(self, end: Episode, exact: Evaluator | None) -> None:
         """`end` is as far as it got. `exact` takes no short cuts, if the world allows any."""
         self._check_purity(end)
-        hooks, plain = self._switch.world.hooks, self._judged(end)
+        hooks, plain = self._bound.world.hooks, self._judged(end)
         if end.ended and plain.errors.min() < 0:
             self._fail(f"the error is {plain.errors.min():g}; it must be 0 or more")
-        if self._switch.world.is_drawn:
+        if self._bound.world.is_drawn:
             if not isinstance(end.scene(), Scene):
                 raise in_function(hooks["scene"], "this must give a Scene")
             if not isinstance(pose := end.pose(), tuple) or len(pose) != 3:
@@ -85,16 +85,16 @@ class Play:
         random = Random(self._seed - episode.agent.steps)
         check_purity(episode.agent, questions(self._reporters, random))
 
-    def _check_short_cuts(self, end: Episode, exact: Machine) -> None:
-        world, case = self._switch.world, Case(self._case.name, copy.copy(self._case.agent))
+    def _check_short_cuts(self, end: Episode, exact: Evaluator) -> None:
+        world, case = self._bound.world, Case(self._case.name, copy.copy(self._case.agent))
         if not end.ended:
             case.agent.limit = end.agent.steps
-        genomes, rules = together([self.start.unit.genome]), self.start.unit.rules
+        genomes, symbol_table = together([self.start.unit.genome]), self.start.unit.symbol_table
         scores = [
-            machine.score(genomes, rules, Cases([case]), details="curves")
-            for machine in (self._machine, exact)
+            evaluator.score(genomes, symbol_table, Cases([case]), details="curves")
+            for evaluator in (self._evaluator, exact)
         ]
-        if change := changed_score(self._switch, *scores):
+        if change := changed_score(self._bound, *scores):
             name, short, full = change
             if world.lockstep:
                 self._fail(f"{name} is {short} in lockstep, but {full} a case at a time")
@@ -118,7 +118,7 @@ class Play:
             for question in asked:
                 question.ask(later.agent)
             instructions = later.advance(instructions=instructions, steps=1)
-            if self._switch.world.compiled and (name := overflowing_field(later.agent)):
+            if self._bound.world.compiled and (name := overflowing_field(later.agent)):
                 self._forward(start, budget)  # compiled code can name the line
                 self._fail(f"{name} overflows at step {later.agent.steps}; an int has 64 bits")
         return later
@@ -139,7 +139,7 @@ class Play:
     def _forward(self, start: Episode, instructions: int) -> Episode:
         """Compiled code cannot say where it failed, so the last instructions are run in Python."""
         try:
-            later, scores = fast_forward(self._machine, start, instructions)
+            later, scores = fast_forward(self._evaluator, start, instructions)
         except GplangError:
             raise
         except Exception as error:  # a world may raise anything
@@ -148,22 +148,22 @@ class Play:
                 return self._forward(self._forward(start, half), instructions - half)
             self._judged(self.in_python(start, instructions))
             self._fail(f"compiled, it raises {type(error).__name__}: {error}")
-        if later.ended and (change := changed_score(self._switch, scores, self._judged(later))):
+        if later.ended and (change := changed_score(self._bound, scores, self._judged(later))):
             name, compiled, plain = change
             self._fail(f"{name} is {compiled} compiled, but {plain} in Python")
         return later
 
     def _judged(self, episode: Episode) -> Scores:
         """In Python."""
-        scores = self._machine.blank_scores(1, Cases([self._case]), details="curves")
+        scores = self._evaluator.blank_scores(1, Cases([self._case]), details="curves")
         agent = episode.copy().agent
-        for function in (scoring.judge, scoring.detail):
-            self._switch.plain(function)(scores, 0, 0, agent, episode.ending)
+        for function in (scoring.write_score, scoring.detail):
+            self._bound.plain(function)(scores, 0, 0, agent, episode.ending)
         return scores
 
     def _where(self) -> str:
         return f"In {self._case.name}, with: {one_line(self.start.program)}"
 
     def _fail(self, cause: str) -> NoReturn:
-        name = self._switch.world.name
+        name = self._bound.world.name
         raise GplangError(f"the {name} world fails its check: {cause}.\n{self._where()}")

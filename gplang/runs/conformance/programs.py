@@ -6,7 +6,7 @@ from random import Random
 from gplang.language import tree
 from gplang.language.tree import Node, Program, Symbol, primitive_symbol
 from gplang.language.types import BOOL, COMMAND, NUMBER, Type
-from gplang.machine.bound_world import Switch
+from gplang.machine.bound_world import BoundWorld
 
 _FOREVER = 1e12
 _ARITHMETIC = "add", "subtract", "multiply", "less"
@@ -15,16 +15,16 @@ _ARITHMETIC = "add", "subtract", "multiply", "less"
 class Sampler:
     """Makes the same programs each time. Their arguments are small numbers, or reporters."""
 
-    def __init__(self, switch: Switch) -> None:
-        self._switch, self.random = switch, Random(1)
+    def __init__(self, bound: BoundWorld) -> None:
+        self._bound, self.random = bound, Random(1)
         self._symbols: dict[Type, list[Symbol]] = {}
-        for primitive in switch.vocabulary.primitives:
+        for primitive in bound.vocabulary.primitives:
             if primitive.takes_agent or primitive.function.__name__ in _ARITHMETIC:
                 self._symbols.setdefault(primitive.result, []).append(primitive_symbol(primitive))
 
     def steady(self) -> Iterator[Program]:
         """Each command over and over, or else a few constant values."""
-        result = self._switch.vocabulary.result
+        result = self._bound.vocabulary.result
         if result != COMMAND:
             yield from (Program(self.constant(result, value)) for value in (2, -2, 0.5))
             return
@@ -38,7 +38,7 @@ class Sampler:
 
     def mixed(self) -> Program:
         """Commands at random, some in runs and some under conditions; or else an expression."""
-        result = self._switch.vocabulary.result
+        result = self._bound.vocabulary.result
         if result != COMMAND:
             return Program(self._expression(result, 3))
         parts = []
@@ -74,6 +74,6 @@ class Sampler:
         return Node(symbol, tuple(self._expression(t, depth - 2) for t in symbol.parameters))
 
     def _endless(self, body: Node) -> Program:
-        if self._switch.world.once:
+        if self._bound.world.once:
             body = Node(tree.REPEAT, (self.constant(NUMBER, _FOREVER), body))
         return Program(body)

@@ -17,8 +17,8 @@ from gplang.language.syntax.forms import Form, Shape
 from gplang.language.syntax.reader import read
 from gplang.language.tree import Node, Program
 from gplang.language.types import BOOL, Type
-from gplang.machine.bound_world import Switch
-from gplang.machine.stepping.episode import Errand
+from gplang.machine.bound_world import BoundWorld
+from gplang.machine.stepping.episode import Fragment
 from gplang.runs.conformance.programs import Sampler
 from gplang.runs.conformance.states import are_close, changed_field
 from gplang.support.errors import GplangError, Source
@@ -56,41 +56,41 @@ def questions(pure: Sequence[Primitive], random: Random) -> list[Question]:
 
 
 def check_purity(agent: Agent, asked: Sequence[Question]) -> None:
-    twin = fresh(agent)
+    duplicate = fresh(agent)
     for question in asked:
-        question.ask(twin)
-        if name := changed_field(twin, agent):
+        question.ask(duplicate)
+        if name := changed_field(duplicate, agent):
             cause = f"this reporter changes {name}; declare pure=False"
             raise in_function(question.reporter.function, cause)
 
 
-def check_laws(switch: Switch, sampler: Sampler, agents: Sequence[Agent]) -> None:
-    for reporter in switch.vocabulary.own:
+def check_laws(bound: BoundWorld, sampler: Sampler, agents: Sequence[Agent]) -> None:
+    for reporter in bound.vocabulary.own:
         for law in reporter.laws:
-            for left, right in _instances(switch, sampler, reporter, law):
-                errands = [Errand(switch, Program(side)) for side in (left, right)]
+            for left, right in _instances(bound, sampler, reporter, law):
+                fragments = [Fragment(bound, Program(side)) for side in (left, right)]
                 for agent in agents:
-                    values = [errand.ask(agent, {}) for errand in errands]
+                    values = [fragment.ask(agent, {}) for fragment in fragments]
                     if left.symbol.result != right.symbol.result or not are_close(*values):
                         cause = f"{one_line(Program(left))} is {values[0]}, not {values[1]}"
                         raise in_function(reporter.function, f"the law {law} is false: {cause}")
 
 
 def _instances(
-    switch: Switch, sampler: Sampler, reporter: Primitive, law: str
+    bound: BoundWorld, sampler: Sampler, reporter: Primitive, law: str
 ) -> Iterator[tuple[Node, Node]]:
     """Both sides of a law, with constants for its variables."""
-    known = list(catalogue(switch.vocabulary, (), ()))
+    known = list(catalogue(bound.vocabulary, (), ()))
 
-    def instance(form: Form, type_: Type, bound: dict[str, Node]) -> Node:
+    def instance(form: Form, type_: Type, values: dict[str, Node]) -> Node:
         if form.shape is Shape.NUMBER:
             return sampler.constant(type_, float(form.text))
         if form.text.startswith("?"):
-            return bound.setdefault(form.text, sampler.constant(type_))
+            return values.setdefault(form.text, sampler.constant(type_))
         name, *parts = form.parts or [form]
         for _, symbol, types, *_ in known:
             if (symbol.name, symbol.result, len(types)) == (name.text, type_, len(parts)):
-                return Node(symbol, tuple(map(instance, parts, types, [bound] * len(parts))))
+                return Node(symbol, tuple(map(instance, parts, types, [values] * len(parts))))
         return sampler.constant(type_)  # the law matches no such program
 
     try:

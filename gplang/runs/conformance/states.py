@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gplang.contract.agent import Agent
-from gplang.machine.bound_world import Switch
+from gplang.machine.bound_world import BoundWorld
 from gplang.machine.scoring import DESCRIPTION, STEPS, Scores
 
 _LARGEST = np.iinfo(np.int64).max
@@ -50,10 +50,10 @@ def overflowing_field(agent: Agent) -> str | None:
     return None
 
 
-def changed_score(switch: Switch, first: Scores, second: Scores) -> tuple[str, str, str] | None:
+def changed_score(bound: BoundWorld, first: Scores, second: Scores) -> tuple[str, str, str] | None:
     """Of one program on one case: what differs, and its two values."""
-    names = ["the error", "solved", "steps", *["the behaviour"] * switch.behaviour_size]
-    names += [*switch.world.measures, *["the curve"] * switch.ages]
+    names = ["the error", "solved", "steps", *["the behaviour"] * bound.behaviour_size]
+    names += [*bound.world.measures, *["the curve"] * bound.ages]
     ones, others = (
         np.r_[s.errors[0], s.solved[0], s.details[0, 0, STEPS], s.details[0, 0, DESCRIPTION:]]
         for s in (first, second)

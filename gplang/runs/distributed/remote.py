@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gplang.contract.faults import blaming
-from gplang.evolution.islands import Archipelago, Arrival, Leg, sail
+from gplang.evolution.islands import Epoch, EpochResult, Islands, run_epoch
 from gplang.jit.kernel import discount, working_time
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.runs.config.layers import Layer
 from gplang.runs.config.settings import read_settings, set_up
 from gplang.runs.distributed.processes import Processes
@@ -24,18 +24,18 @@ from gplang.runs.own_worlds import admit_sent, as_typed
 from gplang.runs.run import Run
 from gplang.runs.storage import bundle
 from gplang.support.errors import GplangError
-from gplang.support.threads import Crew
+from gplang.support.threads import ThreadPool
 
 _MOST_ON_WINDOWS = 61
 """It waits on at most 63 handles at once. The standard library's pools have the same limit."""
 
 
-class Parcel(NamedTuple):
+class RunPackage(NamedTuple):
     """What a worker needs to set up a run."""
 
     release: str
     world: str
-    kit: bundle.Kit
+    files: bundle.Bundle
     threads: int
 
 
@@ -49,63 +49,65 @@ def workers_for(tasks: int, threads: int, cluster: str | None = None) -> Workers
     return Processes(count, threads // count) if count > 1 else Workers(threads)
 
 
-def parcel_of(run: Run, files: bundle.Kit, workers: Workers) -> Parcel:
-    return Parcel(code_digest(), as_typed(run.switch.world), files, workers.threads)
+def package_of(run: Run, files: bundle.Bundle, workers: Workers) -> RunPackage:
+    return RunPackage(code_digest(), as_typed(run.bound.world), files, workers.threads)
 
 
-def open_parcel(parcel: Parcel, *layers: Layer) -> Run:
-    if parcel.release != code_digest():
+def open_package(package: RunPackage, *layers: Layer) -> Run:
+    if package.release != code_digest():
         raise GplangError("a worker has another version of gplang; install the same one on all")
     # Windows cannot remove a file while a virus scanner or indexer has it open.
     with _opening, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        bundle.unpack(parcel.kit, Path(folder))
-        admit_sent(parcel.world, parcel.kit, Path(folder))
-        return Run(set_up(read_settings(Path(folder, bundle.SETTINGS)), *layers), parcel.threads)
+        bundle.unpack(package.files, Path(folder))
+        admit_sent(package.world, package.files, Path(folder))
+        return Run(set_up(read_settings(Path(folder, bundle.SETTINGS)), *layers), package.threads)
 
 
 @contextmanager
 def spread(run: Run, workers: Workers | None = None) -> Iterator[None]:
     """For this while, a run's islands go to the workers; by default to this machine's cores."""
     search = run.search
-    if not isinstance(search, Archipelago):
+    if not isinstance(search, Islands):
         yield
         return
-    with workers or workers_for(run.settings.islands, run.machine.crew.threads) as crew:
-        if isinstance(crew, Processes):
+    with workers or workers_for(run.settings.islands, run.evaluator.pool.threads) as pool:
+        if isinstance(pool, Processes):
             run.warm_up()
-        parcel = crew.share(parcel_of(run, bundle.kit_of(run), crew))
+        package = pool.share(package_of(run, bundle.bundle_of(run), pool))
 
-        def dispatch(legs: list[Leg]) -> list[Arrival]:
-            results = dict(crew.each(_sail, [(parcel, leg) for leg in legs]))
-            arrivals, loading = zip(*(results[i] for i in range(len(legs))), strict=True)
+        def dispatch(epochs: list[Epoch]) -> list[EpochResult]:
+            results = dict(pool.each(_run_epoch, [(package, epoch) for epoch in epochs]))
+            outcomes, loading = zip(*(results[i] for i in range(len(epochs))), strict=True)
             discount(max(loading))
-            return list(arrivals)
+            return list(outcomes)
 
-        search.dispatch = search.one_by_one if type(crew) is Workers else dispatch
+        search.dispatch = search.one_by_one if type(pool) is Workers else dispatch
         try:
             yield
         finally:
             search.dispatch = search.one_by_one
 
 
-_opened: list[tuple[Parcel, Run]] = []
+_opened: list[tuple[RunPackage, Run]] = []
 """A worker keeps its latest run's cases, as making them may take longer than a leg."""
 _opening = threading.RLock()
 
 
 @blaming()
-def _sail(parcel: Parcel, leg: Leg) -> tuple[Arrival, float]:
+def _run_epoch(package: RunPackage, epoch: Epoch) -> tuple[EpochResult, float]:
     """On a worker. Also tells the seconds that went on setting up and compiling."""
     started = time.perf_counter()
     with _opening:
-        if not _opened or _opened[0][0] != parcel:
-            _opened[:] = [(parcel, open_parcel(parcel))]
+        if not _opened or _opened[0][0] != package:
+            _opened[:] = [(package, open_package(package))]
         run = _opened[0][1]
     set_out = working_time()
-    machine = Machine(run.switch, Crew(parcel.threads), skip_cycles=run.settings.short_cuts)
-    arrival = sail(run.island(leg.island, machine), leg)
+    evaluator = Evaluator(
+        run.bound, ThreadPool(package.threads), skip_cycles=run.settings.short_cuts
+    )
+    outcome = run_epoch(run.island(epoch.island, evaluator), epoch)
     worked = working_time() - set_out
-    return arrival, max(0, time.perf_counter() - started - worked)
+    return outcome, max(0, time.perf_counter() - started - worked)
 
 
 @cache

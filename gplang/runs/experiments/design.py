@@ -61,7 +61,7 @@ class Plan(Model):
 class Variant(NamedTuple):
     run: Run
     """With any seed. That it could be set up shows that its settings and files are good."""
-    kit: bundle.Kit
+    files: bundle.Bundle
     """With no seed."""
     asked: dict[str, Any]
     """Its settings as the design gives them, without any default."""
@@ -142,6 +142,6 @@ def variant_of(*layers: Layer, asked: dict[str, Any]) -> Variant:
     run.check_world()
     values = bundle.portable(run.settings)
     del values["seed"]
-    if first.switch.options.seed != second.switch.options.seed:
+    if first.bound.options.seed != second.bound.options.seed:
         del values["options"]["seed"]
     return Variant(run, bundle.inputs_of(run) | {bundle.SETTINGS: bundle.as_toml(values)}, asked)

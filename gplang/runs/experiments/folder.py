@@ -11,12 +11,12 @@ from gplang.runs.config.layers import read_toml
 from gplang.runs.config.provenance import SEEN
 from gplang.runs.config.settings import VERSION, read_settings
 from gplang.runs.distributed.processes import Processes
-from gplang.runs.distributed.remote import parcel_of
+from gplang.runs.distributed.remote import package_of
 from gplang.runs.distributed.workers import Workers
 from gplang.runs.experiments.design import COPY, Design, asked_of, variant_of
 from gplang.runs.experiments.trials import Trial, migrated, run_trial
 from gplang.runs.storage import bundle
-from gplang.runs.storage.locking import claiming
+from gplang.runs.storage.locking import locked
 from gplang.support.errors import GplangError
 from gplang.support.files import check_no_links, read_source, remove_drafts, write_text
 
@@ -35,7 +35,7 @@ class ExperimentFolder:
         if not is_ours and any(not name.startswith(".") for name in names):
             raise GplangError(f"{path} is in use, and is left as it is; choose another --out")
         path.mkdir(parents=True, exist_ok=True)
-        with claiming(path) as self._lock:
+        with locked(path) as self._lock:
             for name in design.variants:
                 if any((path / name).glob("trials/*.json")):
                     self._keep_released_defaults(name)
@@ -44,7 +44,7 @@ class ExperimentFolder:
             for name, variant in design.variants.items():
                 (path / name / "trials").mkdir(parents=True, exist_ok=True)
                 remove_drafts(path / name / "trials")
-                bundle.unpack(variant.kit, path / name)
+                bundle.unpack(variant.files, path / name)
 
     def __enter__(self) -> Self:
         return self
@@ -59,13 +59,13 @@ class ExperimentFolder:
 
     def run(self, workers: Workers) -> Iterator[tuple[str, int, Trial]]:
         """Run what is still to do, and give each variant, seed and trial once it is kept."""
-        todo, parcels = self.todo(), {}
+        todo, packages = self.todo(), {}
         for name in dict(todo):
             variant = self.design.variants[name]
             if isinstance(workers, Processes):
                 variant.run.warm_up()
-            parcels[name] = workers.share(parcel_of(variant.run, variant.kit, workers))
-        for index, trial in workers.each(run_trial, [(parcels[n], seed) for n, seed in todo]):
+            packages[name] = workers.share(package_of(variant.run, variant.files, workers))
+        for index, trial in workers.each(run_trial, [(packages[n], seed) for n, seed in todo]):
             file = self._file(*todo[index])
             write_text(file.with_suffix(".lisp"), trial.program)
             write_text(file, trial.model_dump_json())
@@ -93,13 +93,15 @@ class ExperimentFolder:
             return
         is_same_world = "world" in layer and layer["world"].value == variant.run.settings.world
         if is_same_world and asked_of(read_toml(self.path / _DESIGN)[0], name) == variant.asked:
-            files = {n: data for n, data in variant.kit.items() if not n.endswith(SEEN)}
+            files = {n: data for n, data in variant.files.items() if not n.endswith(SEEN)}
             files[bundle.SETTINGS] = file.read_bytes()
-            self.design.variants[name] = variant_of(layer, asked=variant.asked)._replace(kit=files)
+            self.design.variants[name] = variant_of(layer, asked=variant.asked)._replace(
+                files=files
+            )
 
     def _check_unchanged(self, name: str) -> None:
         """Runs that were made in different ways must never be counted together."""
-        folder, files = self.path / name, self.design.variants[name].kit
+        folder, files = self.path / name, self.design.variants[name].files
         old, new = (
             read_toml(folder / bundle.SETTINGS)[0],
             tomllib.loads(files[bundle.SETTINGS].decode()),

@@ -15,7 +15,7 @@ from gplang.language.tree import Program
 from gplang.machine.cases import Cases, cases_for
 from gplang.machine.stepping.attribution import specialisation, trace
 from gplang.runs.config.layers import Given
-from gplang.runs.distributed.remote import Parcel, open_parcel
+from gplang.runs.distributed.remote import RunPackage, open_package
 from gplang.runs.results import Result
 from gplang.runs.run import Run
 
@@ -41,8 +41,8 @@ def migrated(trial: Trial, run: Run) -> Trial:
     if trial.version > 1 or settings.test or not run.environment.on or "test_error" not in measures:
         return trial
     training = len(run.cases)
-    held = len(cases_for(run.switch.world, run.switch.options, run.environment.on)) - training
-    for name in ("error", "share_solved", "steps", *run.switch.world.measures):
+    held = len(cases_for(run.bound.world, run.bound.options, run.environment.on)) - training
+    for name in ("error", "share_solved", "steps", *run.bound.world.measures):
         whole = (training + held) * measures[name]
         measures[name] = (whole - held * measures[f"test_{name}"]) / training
     measures["error"] = max(0, measures["error"])
@@ -52,9 +52,9 @@ def migrated(trial: Trial, run: Run) -> Trial:
 
 def measures_of(run: Run) -> list[str]:
     """The names of what a trial of this run measures."""
-    scores = [*_OF_A_RESULT, *run.switch.world.measures]
+    scores = [*_OF_A_RESULT, *run.bound.world.measures]
     tests = [f"test_{name}" for name in scores] if run.test_cases else []
-    starts = [curriculum.start for curriculum in run.search.curricula[1:]]
+    starts = [training_set.start for training_set in run.search.training_sets[1:]]
     return [
         *_OF_A_RUN,
         *scores,
@@ -73,16 +73,16 @@ def curves_of(run: Run) -> list[str]:
 
 
 @blaming()
-def run_trial(parcel: Parcel, seed: int) -> Trial:
-    run = open_parcel(parcel, {"seed": Given(seed, "the experiment")})
+def run_trial(package: RunPackage, seed: int) -> Trial:
+    run = open_package(package, {"seed": Given(seed, "the experiment")})
     censuses: list[Census] = []
-    changes, before = [curriculum.start for curriculum in run.search.curricula[1:]], {}
+    changes, before = [training_set.start for training_set in run.search.training_sets[1:]], {}
     for generation in run.search:
         censuses += run.search.censuses([generation])
         if _has_phases(run) and (number := generation.statistics.generation) + 1 in changes:
             program, cases = (
-                run.program(generation.tally.champion),
-                run.search.curriculum(number).fixed,
+                run.program(generation.summary.champion),
+                run.search.training_set(number).fixed,
             )
             before[f"specialisation_{number + 1}"] = _specialisation(run, program, cases)
     history, conclusion = run.search.history, run.conclude()
@@ -106,13 +106,13 @@ def run_trial(parcel: Parcel, seed: int) -> Trial:
 
 
 def _has_phases(run: Run) -> bool:
-    return "phase" in run.switch.world.hooks
+    return "phase" in run.bound.world.hooks
 
 
 def _specialisation(run: Run, program: Program, cases: Cases) -> float:
     if not program.definitions:
         return math.nan
-    traces = (trace(run.switch, program, case) for case in cases.all[:_CASES_TRACED])
+    traces = (trace(run.bound, program, case) for case in cases.all[:_CASES_TRACED])
     return specialisation(chain.from_iterable(traces))
 
 

@@ -18,26 +18,26 @@ from gplang.runs.run import Run
 from gplang.support.errors import GplangError
 from gplang.support.files import find, read_bytes, replacing
 
-Kit: TypeAlias = dict[str, bytes]
+Bundle: TypeAlias = dict[str, bytes]
 """By path within a folder."""
 
 
-def kit_of(run: Run) -> Kit:
+def bundle_of(run: Run) -> Bundle:
     return inputs_of(run) | {SETTINGS: as_toml(portable(run.settings))}
 
 
-def inputs_of(run: Run) -> Kit:
+def inputs_of(run: Run) -> Bundle:
     """The seed programs, the cases, and a user's world."""
-    kit = {_seed_file(n): seed.source.text.encode() for n, seed in enumerate(run.seeds)}
+    bundle = {_seed_file(n): seed.source.text.encode() for n, seed in enumerate(run.seeds)}
     if run.lineage.inherited:
-        kit[Path(_seed_file(0)).with_suffix(SEEN).name] = as_text(run.lineage.inherited)
+        bundle[Path(_seed_file(0)).with_suffix(SEEN).name] = as_text(run.lineage.inherited)
     for path, folder in _folders(run.settings).items():
-        files = files_read(run.switch.world, path)
+        files = files_read(run.bound.world, path)
         for name, file in files.items():
             if re.search("[\ud800-\udfff]", str(name)):  # how Python keeps undecodable bytes
                 raise GplangError(f"{file}: a run cannot record this name, which is not UTF-8")
-        kit |= {f"{folder}/{name.as_posix()}": read_bytes(file) for name, file in files.items()}
-    return kit | files_of(run.switch.world)
+        bundle |= {f"{folder}/{name.as_posix()}": read_bytes(file) for name, file in files.items()}
+    return bundle | files_of(run.bound.world)
 
 
 def portable(settings: Settings) -> dict[str, Any]:
@@ -72,20 +72,20 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def digests(kit: Kit) -> dict[str, str]:
-    return {name: digest(data) for name, data in kit.items()}
+def digests(bundle: Bundle) -> dict[str, str]:
+    return {name: digest(data) for name, data in bundle.items()}
 
 
-def unpack(kit: Kit, folder: Path) -> None:
+def unpack(bundle: Bundle, folder: Path) -> None:
     """The settings come last and whole, so a folder that has them has the rest."""
-    for name in kit.keys() - {SETTINGS}:
+    for name in bundle.keys() - {SETTINGS}:
         path = folder / name
-        if not path.is_file() or path.read_bytes() != kit[name]:
+        if not path.is_file() or path.read_bytes() != bundle[name]:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.unlink(missing_ok=True)  # it may be a hard link to another file
-            path.write_bytes(kit[name])
+            path.write_bytes(bundle[name])
     with replacing(folder / SETTINGS) as file:
-        file.write(kit[SETTINGS])
+        file.write(bundle[SETTINGS])
 
 
 def _seed_file(index: int) -> str:

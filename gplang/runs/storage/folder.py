@@ -20,7 +20,7 @@ from gplang.runs.config.layers import Layer
 from gplang.runs.config.settings import set_up
 from gplang.runs.run import Conclusion, Run
 from gplang.runs.storage import bundle, censuses, checkpoint
-from gplang.runs.storage.locking import LOCK, claiming, new_folder
+from gplang.runs.storage.locking import LOCK, locked, new_folder
 from gplang.runs.storage.resuming import changed_setting, lifted_clock, restore
 from gplang.runs.storage.saved import (
     CHECKPOINT,
@@ -47,7 +47,7 @@ _AS_WRITTEN = ".best.sha256"
 class RunFolder:
     """Holds the folder's lock until it is closed."""
 
-    def __init__(self, run: Run, path: Path, lock: BaseFileLock, inputs: bundle.Kit) -> None:
+    def __init__(self, run: Run, path: Path, lock: BaseFileLock, inputs: bundle.Bundle) -> None:
         """Make the folder say just what the run does, whatever was written after its checkpoint."""
         self.run, self.path, self._lock, self._files = run, path, lock, bundle.digests(inputs)
         self._last_best = b"", 0, ""
@@ -71,7 +71,7 @@ class RunFolder:
         inputs, path = bundle.inputs_of(run), path or new_folder(run.settings.world)
         _check_free(path)
         path.mkdir(parents=True, exist_ok=True)
-        with claiming(path) as lock:
+        with locked(path) as lock:
             _check_free(path)
             return cls(run, path, lock, inputs)
 
@@ -79,7 +79,7 @@ class RunFolder:
     def resume(cls, path: Path, layers: Sequence[Layer] = (), threads: int = 1) -> Self:
         """The layers may say when to stop, and what the schedule holds from here on."""
         saved = SavedRun(path)
-        with claiming(path) as lock:
+        with locked(path) as lock:
             has_begun = (path / CHECKPOINT).exists() or (path / "best.lisp").exists()
             for name in (bundle.SETTINGS, CHECKPOINT, censuses.FILE, _AS_WRITTEN):
                 check_writable(path / name)
@@ -116,7 +116,7 @@ class RunFolder:
                 csv.writer(file, lineterminator="\n").writerows(g.statistics for g in generations)
         if taken:
             censuses.append(self.path, taken)
-        cost = self._cost_of_saving or generations[-1].tally.nodes / _NODES_A_SECOND
+        cost = self._cost_of_saving or generations[-1].summary.nodes / _NODES_A_SECOND
         interval = self.run.settings.checkpoint_seconds
         wait = interval and max(interval, _WORK_PER_SAVE * cost)
         if time.monotonic() >= self._saved_at + wait:

@@ -16,7 +16,7 @@ LOCK = ".lock"
 
 
 @contextmanager
-def claiming(folder: Path) -> Iterator[BaseFileLock]:
+def locked(folder: Path) -> Iterator[BaseFileLock]:
     """Unless the block fails, the lock lasts until it is released or the process ends."""
     check_no_links(folder)
     if (folder / LOCK).exists() and (folder / LOCK).stat().st_nlink > 1:

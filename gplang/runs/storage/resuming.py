@@ -35,7 +35,7 @@ def restore(run: Run, saved: Checkpoint, files: Mapping[str, str]) -> None:
         )
     changed = f"{folder}: the {about.world} world has changed since this run was saved"
     numbers = {Entry.of(symbol): number for symbol, number in search.codec.numbers.items()}
-    unlisted = implied(run.switch.vocabulary, run.settings)
+    unlisted = implied(run.bound.vocabulary, run.settings)
     for entry in (*about.symbols, *(each for each in numbers if each.name not in unlisted)):
         if (entry in numbers) != (entry in about.symbols):
             fate = "is new" if entry in numbers else "is gone, or has other types"

@@ -85,7 +85,7 @@ def _begin(
 
 def _say_how_to_resume(folder: RunFolder, place: Place) -> None:
     cluster = ["--cluster", place.cluster] if place.cluster else []
-    flags = ["--resume", str(folder.path), *world_flag(folder.run.switch.world), *cluster]
+    flags = ["--resume", str(folder.path), *world_flag(folder.run.bound.world), *cluster]
     remark(f"To go on: {command_line('evolve', *flags)}")
 
 
@@ -95,15 +95,15 @@ def _report(run: Run, conclusion: Conclusion, path: Path) -> None:
     say(f"The champion, {counted(champion.size, 'node')}:", "heading")
     for label in simplified.labels():
         say(f"; {label}", "code.comment")
-    say(highlighted(show(champion), run.switch.vocabulary))
+    say(highlighted(show(champion), run.bound.vocabulary))
     if formula := infix(champion):
         say(f"\nIn infix: {formula}")
     say()
     cases = run.test_cases or run.cases
     case, outcome = cases.all[0], (test or result).cases[0]
-    show_curves(run.machine, test or result, cases, "champion")
+    show_curves(run.evaluator, test or result, cases, "champion")
     show_path(
-        run.switch, champion, case, outcome, f"Its path in {'unseen ' * bool(test)}{case.name}"
+        run.bound, champion, case, outcome, f"Its path in {'unseen ' * bool(test)}{case.name}"
     )
     say("\n" * (not formula) + "On the cases that it was chosen on:", "heading")
     say(summary(result))
@@ -111,7 +111,7 @@ def _report(run: Run, conclusion: Conclusion, path: Path) -> None:
         say("On cases that it has not seen:", "heading")
         say(summary(test))
     say(f"\nSaved in {path}. To run the champion:")
-    say(f"  {command_line('run', path / 'best.lisp', *world_flag(run.switch.world))}")
+    say(f"  {command_line('run', path / 'best.lisp', *world_flag(run.bound.world))}")
 
 
 def _as_json(run: Run, conclusion: Conclusion, path: Path) -> dict[str, Any]:

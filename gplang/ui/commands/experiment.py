@@ -16,7 +16,7 @@ from gplang.support.errors import MISTAKES, counted
 from gplang.support.files import find, write_text
 from gplang.support.interrupts import terminable
 from gplang.support.threads import available_threads
-from gplang.ui.experiment_tables import figure, sheets
+from gplang.ui.experiment_tables import figure, text_tables
 from gplang.ui.terminal import command_line, out, plain_table, print_json, printable, remark, say
 
 
@@ -38,7 +38,7 @@ def experiment(
                 except (KeyboardInterrupt, *MISTAKES):
                     line = ["experiment", str(file), "--out", str(folder.path)]
                     line += ["--cluster", cluster] if cluster else []
-                    line += world_flag(next(iter(design.variants.values())).run.switch.world)
+                    line += world_flag(next(iter(design.variants.values())).run.bound.world)
                     remark(f"The runs that ended are kept. To go on: {command_line(*line)}")
                     raise
         findings = Findings(folder)
@@ -81,14 +81,14 @@ def _write_report(folder: ExperimentFolder, findings: Findings) -> None:
 def _print(findings: Findings) -> None:
     if findings.plan.question:
         say(f"\n{findings.plan.question}", "heading")
-    for sheet in sheets(findings):
+    for text_table in text_tables(findings):
         table = plain_table()
-        for column in sheet.columns:
+        for column in text_table.columns:
             table.add_column(printable(column), overflow="fold")
-        for row in sheet.rows:
+        for row in text_table.rows:
             table.add_row(*map(printable, row))
-        say(f"\n{sheet.title}", "heading")
-        out.print(sheet.note, style="note")
+        say(f"\n{text_table.title}", "heading")
+        out.print(text_table.note, style="note")
         out.print(table)
 
 

@@ -12,7 +12,7 @@ from gplang.support.errors import GplangError, counted
 from gplang.support.files import check_free, find, replacing, write_text
 from gplang.support.random_streams import derive, new_seed
 from gplang.ui.graphics.cells import fits, picture
-from gplang.ui.graphics.recording import Film
+from gplang.ui.graphics.recording import Recording
 from gplang.ui.graphics.svg import check_svg, svg
 from gplang.ui.terminal import err, out, say
 from gplang.worlds.mazes.draft import verdict
@@ -55,7 +55,7 @@ def show(
     route = [Pose.in_cell(*cell) for cell in maze.shortest_path()] if solution else []
     if image:
         check_svg(image, force=force)
-        write_text(image, svg(Film(maze.scene(), route, {}, {}), path.name, moving=False))
+        write_text(image, svg(Recording(maze.scene(), route, {}, {}), path.name, moving=False))
     else:
         out.print(picture(maze.scene(), route, out.width, _MOST_ROWS, agent=False))
         if not fits(maze.scene(), out.width, _MOST_ROWS):

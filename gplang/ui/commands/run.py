@@ -10,10 +10,10 @@ from gplang.machine.stepping.episode import Episode
 from gplang.runs.config.layers import from_assignments
 from gplang.runs.config.programs import Opened, open_document, read_document
 from gplang.runs.config.provenance import files_for, known_origin, origin_of
-from gplang.runs.single_program import assess_apart, machine_for, options_and_settings
+from gplang.runs.single_program import assess_apart, evaluator_for, options_and_settings
 from gplang.support.errors import GplangError
 from gplang.support.files import write_text
-from gplang.support.threads import Crew
+from gplang.support.threads import ThreadPool
 from gplang.ui.results import show_curves, show_path, show_result
 from gplang.ui.terminal import out, print_json, say
 
@@ -40,52 +40,52 @@ def run(
     origin = (known_origin if on else origin_of)(path, document, world)
     options, settings = options_and_settings(from_assignments(assignments))
     on = on or files_for(document, origin, options)
-    opened = _, program, switch = open_document(document, world, options, on)
-    cases = cases_for(switch.world, switch.options, on)
+    opened = _, program, bound = open_document(document, world, options, on)
+    cases = cases_for(bound.world, bound.options, on)
     cases = cases if case is None else Cases([cases.all[cases.index(case)]])
     if display.picture or display.animation:
         _save_pictures(opened, cases.all[0], display)
     if display.watch:
         _watch(opened, cases.all[0], display)
-    machine = machine_for(switch, settings, Crew(threads))
-    result = assess_apart(machine, program, cases, origin)
+    evaluator = evaluator_for(bound, settings, ThreadPool(threads))
+    result = assess_apart(evaluator, program, cases, origin)
     if display.as_json:
         print_json(result.as_json())
         return
     if len(cases) == 1 and not display.watch:
-        show_path(switch, program, cases.all[0], result.cases[0], cases.all[0].name)
-    show_curves(machine, result, cases, "this program")
+        show_path(bound, program, cases.all[0], result.cases[0], cases.all[0].name)
+    show_curves(evaluator, result, cases, "this program")
     if not show_result(result, each=display.each):
         say(
-            "--each lists every case" + ", and --case N draws one" * switch.world.is_drawn + ".",
+            "--each lists every case" + ", and --case N draws one" * bound.world.is_drawn + ".",
             "note",
         )
 
 
 def _save_pictures(opened: Opened, case: Case, display: Display) -> None:
-    from gplang.ui.graphics.recording import film
+    from gplang.ui.graphics.recording import record
     from gplang.ui.graphics.svg import check_svg, svg
 
-    if not opened.switch.world.is_drawn:
-        raise GplangError(f"the {opened.switch.world.name} world does not say how it is drawn")
+    if not opened.bound.world.is_drawn:
+        raise GplangError(f"the {opened.bound.world.name} world does not say how it is drawn")
     files = [
         (f, moving) for f, moving in ((display.picture, False), (display.animation, True)) if f
     ]
     for file, _ in files:
         check_svg(file, force=display.force)
-    filmed = film(Episode(opened.switch, opened.program, case))
+    recording = record(Episode(opened.bound, opened.program, case))
     for file, moving in files:
-        write_text(file, svg(filmed, case.name, moving=moving))
+        write_text(file, svg(recording, case.name, moving=moving))
         if not display.as_json:
             say(f"Wrote {file}, of {case.name}")
 
 
 def _watch(opened: Opened, case: Case, display: Display) -> None:
-    from gplang.ui.screens.case_view import Stage
+    from gplang.ui.screens.case_view import CaseView
     from gplang.ui.screens.replay import Replay
     from gplang.ui.screens.screen import need_terminal
 
     if display.as_json:
         raise GplangError("--watch takes the screen, so it cannot go with --json")
     need_terminal("--watch")
-    Replay(Stage(opened.switch, opened.document, case, out.width)).run()
+    Replay(CaseView(opened.bound, opened.document, case, out.width)).run()

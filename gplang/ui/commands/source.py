@@ -19,13 +19,13 @@ def check(
     options, failed = from_assignments(assignments), False
     for path in paths:
         try:
-            _, program, switch = open_document(read_document(path), world, options, on)
+            _, program, bound = open_document(read_document(path), world, options, on)
         except MISTAKES as error:
             complain(error)
             failed = True
         else:
             size = f"{counted(program.size, 'node')}, depth {program.depth}"
-            say(f"{path}: ok for the {switch.world.name} world; {size}")
+            say(f"{path}: ok for the {bound.world.name} world; {size}")
     if failed:
         sys.exit(2)
 
@@ -34,10 +34,10 @@ def fmt(paths: Sequence[Path], world: str | None, on: Sequence[Path], *, write: 
     opened = [open_document(read_document(path), world, {}, on) for path in paths]
     for path in paths if write else ():
         check_local(path)
-    for path, (document, _, switch) in zip(paths, opened, strict=True):
+    for path, (document, _, bound) in zip(paths, opened, strict=True):
         text = reformat(document)
         if not write:
-            print_program(text, switch.vocabulary)
+            print_program(text, bound.vocabulary)
         elif text != document.source.text:
             write_text(path, text)
             say(f"{path}: reformatted")

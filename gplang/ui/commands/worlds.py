@@ -6,11 +6,11 @@ from pathlib import Path
 
 from gplang.language.core import CORE
 from gplang.language.scope import SPECIAL_FORMS
-from gplang.machine.bound_world import Switch
+from gplang.machine.bound_world import BoundWorld
 from gplang.machine.cases import cases_for
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.runs.config.layers import from_assignments
-from gplang.runs.config.programs import switch_on
+from gplang.runs.config.programs import bind
 from gplang.runs.conformance import CHECKS, THOROUGH, check_world
 from gplang.support.errors import GplangError
 from gplang.support.files import SHIPPED, read_source, write_text
@@ -22,8 +22,8 @@ _GYM_ROW = "gym:ID", "A Gymnasium environment, such as gym:CartPole-v1."
 
 
 def worlds(words: Sequence[str], on: Sequence[Path], assignments: Sequence[str]) -> None:
-    def switch_for(name: str) -> Switch:
-        return switch_on(load_world(admit(name)), from_assignments(assignments), on)
+    def bound_world(name: str) -> BoundWorld:
+        return bind(load_world(admit(name)), from_assignments(assignments), on)
 
     match words:
         case []:
@@ -32,12 +32,12 @@ def worlds(words: Sequence[str], on: Sequence[Path], assignments: Sequence[str])
         case ["new", name]:
             _new(name)
         case ["check", name]:
-            switch = switch_for(name)
-            check_world(Machine(switch), cases_for(switch.world, switch.options, on), THOROUGH)
-            say(f"The {switch.world.name} world passes, with {THOROUGH} random programs:", "good")
+            bound = bound_world(name)
+            check_world(Evaluator(bound), cases_for(bound.world, bound.options, on), THOROUGH)
+            say(f"The {bound.world.name} world passes, with {THOROUGH} random programs:", "good")
             say("\n".join(f"  {line}" for line in CHECKS))
         case [name] if name not in ("new", "check"):
-            _describe(switch_for(name))
+            _describe(bound_world(name))
         case _:
             raise GplangError("write gplang worlds, then NAME, new NAME or check NAME")
 
@@ -53,10 +53,10 @@ def _new(name: str) -> None:
     say(f"Wrote {path}. Try: {command_line('evolve', '--world', path)}")
 
 
-def _describe(switch: Switch) -> None:
-    world = switch.world
+def _describe(bound: BoundWorld) -> None:
+    world = bound.world
     out.print(printable(world.about), end="\n\n")
-    _table(("primitive", "type", "meaning"), own_rows(switch.vocabulary))
+    _table(("primitive", "type", "meaning"), own_rows(bound.vocabulary))
     _table(("option", "default", "meaning"), option_rows(world.options))
     if world.measures:
         _table(("measure", "meaning"), ((n, f.__doc__ or "") for n, f in world.measures.items()))

@@ -14,7 +14,7 @@ _BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
 _MOST_COLUMNS = 100
 
 
-def sketch(scene: Scene, path: Sequence[Pose], columns: int, rows: int) -> Text:
+def in_braille(scene: Scene, path: Sequence[Pose], columns: int, rows: int) -> Text:
     """All of the scene, as large as fits."""
     zoom = min(2 * min(columns, _MOST_COLUMNS) / scene.width, 4 * rows / scene.height)
     shape = (

@@ -8,7 +8,7 @@ import numpy as np
 from rich.text import Text
 
 from gplang.contract.scene import EAST, NORTH, SOUTH, WEST, Ink, Pose, Scene, Tiles, Walls
-from gplang.ui.graphics.braille import sketch
+from gplang.ui.graphics.braille import in_braille
 from gplang.worlds.mazes.grid import edges
 
 _JOINTS = np.array(list(" ╵╶└╷│┌├╴┘─┴┐┤┬┼"))
@@ -45,7 +45,7 @@ def picture(
 ) -> Text:
     """A scene with a path through it; if it is too large, the part around the path's end."""
     if not scene.is_grid:
-        return sketch(scene, path, columns, rows)
+        return in_braille(scene, path, columns, rows)
     canvas = Canvas(scene, path[-1][:2] if path else (0, 0), columns, rows)
     canvas.paint(path)
     if path and agent:

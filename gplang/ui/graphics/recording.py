@@ -12,13 +12,13 @@ _STEPS_A_SECOND, _LONGEST_SECONDS, _REST = 20, 60, 0.05
 """An animation rests on its last frame for this share of its time."""
 
 
-class Film(NamedTuple):
+class Recording(NamedTuple):
     scene: Scene
     """At the start."""
     poses: list[Pose]
     flips: dict[tuple[int, int, int], list[int]]
     """By shape, row and column, the steps at which a tile came or went."""
-    outlines: dict[int, dict[int, str]]
+    displays: dict[int, dict[int, str]]
     """By shape and step, each new outline of discs or lines."""
 
     @property
@@ -30,9 +30,9 @@ class Film(NamedTuple):
         return round(len(self.poses) * (1 + _REST)) + 1
 
 
-def film(episode: Episode, most_steps: int | None = None) -> Film:
+def record(episode: Episode, most_steps: int | None = None) -> Recording:
     """Run an episode, and note all that changes."""
-    result = Film(episode.copy().scene(), [], {}, {})
+    result = Recording(episode.copy().scene(), [], {}, {})
     masks = {i: s.mask.copy() for i, s in enumerate(result.scene.shapes) if isinstance(s, Tiles)}
     for step, pose in enumerate(islice(episode.poses(), most_steps and most_steps + 1)):
         result.poses.append(pose)
@@ -42,13 +42,13 @@ def film(episode: Episode, most_steps: int | None = None) -> Film:
                     result.flips.setdefault((index, row, column), []).append(step)
                 masks[index] = shape.mask.copy()
             elif isinstance(shape, Discs | Lines):
-                outlines, outline = result.outlines.setdefault(index, {}), outline_of(shape)
-                if outline != next(reversed(outlines.values()), None):
-                    outlines[step] = outline
+                displays, display = result.displays.setdefault(index, {}), display_trees(shape)
+                if display != next(reversed(displays.values()), None):
+                    displays[step] = display
     return result
 
 
-def outline_of(shape: Discs | Lines) -> str:
+def display_trees(shape: Discs | Lines) -> str:
     """As the data of an SVG path."""
     if isinstance(shape, Lines):
         parts = ["M{:.4g} {:.4g}L{:.4g} {:.4g}".format(*ends.ravel()) for ends in shape.ends]

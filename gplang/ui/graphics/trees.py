@@ -16,57 +16,63 @@ from gplang.ui.terminal import printable
 _ROW, _CHARACTER, _GAP, _PADDING = 24, 7.3, 22, 12
 
 
-class Twig(NamedTuple):
+class DisplayNode(NamedTuple):
     label: str
     role: str
     """As in the styles of code: special, command, reporter, number or comment."""
     depth: int
 
 
-def twigs(program: Program, most: int) -> list[Twig]:
+def shown_nodes(program: Program, most: int) -> list[DisplayNode]:
     """In prefix order, each definition under a twig of its own, and cut off after so many."""
 
-    def every() -> Iterator[Twig]:
+    def every() -> Iterator[DisplayNode]:
         for definition in program.definitions:
             word = "var" if definition.symbol.kind is Kind.VARIABLE else "define"
             names = " ".join(s.name for s in (definition.symbol, *definition.parameters))
-            yield Twig(printable(f"{word} {names}"), "special", 0)
-            yield from (_twig(node, depth + 1) for node, depth in definition.body.walk())
-        yield from (_twig(node, depth) for node, depth in program.body.walk())
+            yield DisplayNode(printable(f"{word} {names}"), "special", 0)
+            yield from (_display_node(node, depth + 1) for node, depth in definition.body.walk())
+        yield from (_display_node(node, depth) for node, depth in program.body.walk())
 
     shown = list(islice(every(), most + 1))
-    return shown if len(shown) <= most else [*shown[:most], Twig("and so on …", "comment", 0)]
+    return (
+        shown if len(shown) <= most else [*shown[:most], DisplayNode("and so on …", "comment", 0)]
+    )
 
 
-def _twig(node: Node, depth: int) -> Twig:
+def _display_node(node: Node, depth: int) -> DisplayNode:
     kind, name = node.symbol.kind, printable(node.symbol.name)
     if kind in (Kind.LITERAL, Kind.CONSTANT):
-        return Twig(show_number(node.value) if kind is Kind.LITERAL else name, "number", depth)
+        return DisplayNode(
+            show_number(node.value) if kind is Kind.LITERAL else name, "number", depth
+        )
     if kind in (Kind.PRIMITIVE, Kind.VARIABLE, Kind.PARAMETER, Kind.CALL):
-        return Twig(name, "command" if node.symbol.result == COMMAND else "reporter", depth)
-    return Twig({Kind.BLOCK: "[ ]", Kind.SET: f"set {name}"}.get(kind, name), "special", depth)
+        return DisplayNode(name, "command" if node.symbol.result == COMMAND else "reporter", depth)
+    return DisplayNode(
+        {Kind.BLOCK: "[ ]", Kind.SET: f"set {name}"}.get(kind, name), "special", depth
+    )
 
 
 def terminal_tree(program: Program, most: int) -> Tree:
     branches = [Tree("", hide_root=True, guide_style="note")]
-    for label, role, depth in twigs(program, most):
+    for label, role, depth in shown_nodes(program, most):
         branches[depth + 1 :] = [branches[depth].add(Text(label, f"code.{role}"))]
     return branches[0]
 
 
 def svg_tree(program: Program, most: int) -> Markup:
     """From left to right: a leaf a row, and each parent in the middle of its children."""
-    shown = twigs(program, most)
-    widths = [len(twig.label) * _CHARACTER + _PADDING for twig in shown]
+    shown = shown_nodes(program, most)
+    widths = [len(node.label) * _CHARACTER + _PADDING for node in shown]
     children: list[list[int]] = [[] for _ in shown]
     xs, ys, ancestors, rows = [1.0] * len(shown), [0.0] * len(shown), list[int](), 0
-    for index, twig in enumerate(shown):
-        ancestors[twig.depth :] = [index]
-        if twig.depth:
+    for index, node in enumerate(shown):
+        ancestors[node.depth :] = [index]
+        if node.depth:
             parent = ancestors[-2]
             children[parent].append(index)
             xs[index] = xs[parent] + widths[parent] + _GAP
-        if index + 1 == len(shown) or shown[index + 1].depth <= twig.depth:
+        if index + 1 == len(shown) or shown[index + 1].depth <= node.depth:
             ys[index], rows = (rows + 0.5) * _ROW, rows + 1
     parts = []
     for index in reversed(range(len(shown))):

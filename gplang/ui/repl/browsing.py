@@ -14,7 +14,7 @@ from gplang.ui.code import highlighted
 from gplang.ui.progress import sparkline
 from gplang.ui.repl.programs import take
 from gplang.ui.repl.registry import command, number_in, path_in
-from gplang.ui.repl.session import Held, Session
+from gplang.ui.repl.session import ProgramInHand, Session
 from gplang.ui.terminal import out, plain_table, printable, say
 
 _ROWS = 15
@@ -30,11 +30,11 @@ def _run(session: Session) -> SavedRun:
 def open_(session: Session, text: str) -> None:
     """Open a run folder, with its cases, and take its champion in hand."""
     run = SavedRun(path_in(text))
-    (_, switch, on), last, champion = run.origin.environment, run.history[-1], run.champion()
+    (_, bound, on), last, champion = run.origin.environment, run.history[-1], run.champion()
     missing = [path for path in on if not path.exists()]
-    session.enter(switch, () if missing else on)
+    session.enter(bound, () if missing else on)
     session.browsing, session.options = run, {}
-    take(session, Held(champion, origin=None if missing else run.origin))
+    take(session, ProgramInHand(champion, origin=None if missing else run.origin))
     say(f"{counted(last.evaluations, 'evaluation')}, to generation {last.generation:,}.", "note")
     if missing:
         say(f"Its cases in {missing[0]} are gone, so generated ones are in use.", "bad")
@@ -64,7 +64,7 @@ def front(session: Session, text: str) -> None:
         rows = ((test, row.error, row.size, run.on_front(row.size)) for test, row in pairs)
         _table(session, "test error" * any(tests), rows)
     elif number_in(text) in (sizes := [entry.size for entry in run.front]):
-        take(session, Held(run.on_front(number_in(text)), origin=run.origin))
+        take(session, ProgramInHand(run.on_front(number_in(text)), origin=run.origin))
     else:
         raise GplangError(f"the sizes on the front are {', '.join(map(str, sizes))}")
 
@@ -83,7 +83,7 @@ def generation(session: Session, text: str) -> None:
         bars = sparkline([each.champion_error for each in history], max(1, out.width - 20))
         say(Text.assemble(("champion's error ", "note"), (bars, "good")))
     elif number_in(text) < len(history):
-        take(session, Held(run.best_of(number_in(text)), origin=run.origin))
+        take(session, ProgramInHand(run.best_of(number_in(text)), origin=run.origin))
     else:
         raise GplangError(f"the last generation is {len(history) - 1}")
 
@@ -100,7 +100,7 @@ def modules(session: Session, _: str) -> None:
     table.add_column("module", no_wrap=True, overflow="ellipsis", ratio=1)
     for text, since, peak, share in modules_in(censuses)[:_ROWS]:
         bars = sparkline([each.subtrees.get(text, 0) for each in censuses], 12)
-        code = highlighted(printable(text), session.switch.vocabulary)
+        code = highlighted(printable(text), session.bound.vocabulary)
         table.add_row(f"{since:,}", f"{peak:.0%}", f"{share:.0%}", Text(bars, "good"), code)
     out.print(table if table.rows else "No subtree has spread enough to be a module.")
     for name in FIGURES:
@@ -118,7 +118,7 @@ def _table(session: Session, key: str, rows: Iterable[tuple[str, float, int, Sou
         start = _body_start(read(source).forms)
         line = " ".join(source.text[start : start + 20 * out.width].split())[: out.width]
         table.add_row(
-            name, f"{error:.4g}", f"{size:,}", highlighted(line, session.switch.vocabulary)
+            name, f"{error:.4g}", f"{size:,}", highlighted(line, session.bound.vocabulary)
         )
     out.print(table)
 

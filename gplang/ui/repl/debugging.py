@@ -11,7 +11,7 @@ from gplang.language.tree import Kind, Node, Program
 from gplang.language.types import BOOL, COMMAND
 from gplang.machine.codec import Codec
 from gplang.machine.genome import RAN, together
-from gplang.machine.stepping.episode import Errand
+from gplang.machine.stepping.episode import Fragment
 from gplang.support.errors import GplangError, Source, counted, suggestion
 from gplang.support.interrupts import on_interrupt
 from gplang.ui.code import highlighted
@@ -19,80 +19,80 @@ from gplang.ui.repl.live_agent import checked
 from gplang.ui.repl.programs import opened
 from gplang.ui.repl.registry import command, number_in
 from gplang.ui.repl.session import Breakpoint, Session
-from gplang.ui.screens.case_view import Stage
+from gplang.ui.screens.case_view import CaseView
 from gplang.ui.screens.replay import Replay
 from gplang.ui.screens.screen import need_terminal
 from gplang.ui.terminal import out, say
 
-_ROWS_BESIDES_STAGE = 3
+_ROWS_BESIDES_VIEW = 3
 
 
 def _names(session: Session) -> list[str]:
-    return [*(p.name for p in session.switch.vocabulary.primitives), *session.definitions]
+    return [*(p.name for p in session.bound.vocabulary.primitives), *session.definitions]
 
 
-def _new_stage(session: Session, text: str) -> Stage:
-    stage = Stage(session.switch, opened(session, text)[0], session.case, out.width)
-    stage.watches |= session.stage.watches if session.stage else {}
-    return stage
+def _new_view(session: Session, text: str) -> CaseView:
+    view = CaseView(session.bound, opened(session, text)[0], session.case, out.width)
+    view.watches |= session.view.watches if session.view else {}
+    return view
 
 
-def _stage(session: Session) -> Stage:
-    session.stage = session.stage or _new_stage(session, "")
-    return session.stage
+def _view(session: Session) -> CaseView:
+    session.view = session.view or _new_view(session, "")
+    return session.view
 
 
-def _move(session: Session, move: Callable[[Stage], object], times: int = 1) -> None:
+def _move(session: Session, move: Callable[[CaseView], object], times: int = 1) -> None:
     """Ctrl-C stops a long move between two nodes, and the view shows how far it came."""
-    stage = _stage(session)
-    with on_interrupt(lambda: setattr(stage.debugger, "halted", True)):
+    view = _view(session)
+    with on_interrupt(lambda: setattr(view.debugger, "halted", True)):
         for _ in range(times):
-            if move(stage) is False:
+            if move(view) is False:
                 break
-    if stage.debugger.halted:
-        stage.debugger.halted = False
+    if view.debugger.halted:
+        view.debugger.halted = False
         say(" Interrupted.", "note")
-    say(stage.view(out.width, max(8, out.height - _ROWS_BESIDES_STAGE)))
+    say(view.view(out.width, max(8, out.height - _ROWS_BESIDES_VIEW)))
 
 
 @command(":debug [PROGRAM]")
 def debug(session: Session, text: str) -> None:
     """Stand before a program's first node, at the start of the case."""
-    session.stage = _new_stage(session, text)
+    session.view = _new_view(session, text)
     _move(session, lambda _: None)
 
 
 @command(":step [N]", repeats=True)
 def step(session: Session, text: str) -> None:
     """Run the next node. An empty line repeats any of these moves."""
-    _move(session, lambda stage: stage.debugger.forward(), number_in(text))
+    _move(session, lambda view: view.debugger.forward(), number_in(text))
 
 
 @command(":next [N]", repeats=True)
 def next_(session: Session, text: str) -> None:
     """Run until the agent has taken a step."""
-    _move(session, lambda stage: stage.debugger.forward_action(), number_in(text))
+    _move(session, lambda view: view.debugger.forward_action(), number_in(text))
 
 
 @command(":back [N]", repeats=True)
 def back(session: Session, text: str) -> None:
     """Go back a node."""
     count = number_in(text)
-    _move(session, lambda stage: stage.debugger.go_to(stage.debugger.moves - count))
+    _move(session, lambda view: view.debugger.go_to(view.debugger.moves - count))
 
 
 @command(":previous [N]", repeats=True)
 def previous(session: Session, text: str) -> None:
     """Go back one of the agent's steps."""
     count = number_in(text)
-    _move(session, lambda stage: stage.debugger.back_action(count))
+    _move(session, lambda view: view.debugger.back_action(count))
 
 
 @command(":goto STEP")
 def goto(session: Session, text: str) -> None:
     """Go forward or back to a step."""
     steps = number_in(text)
-    _move(session, lambda stage: stage.debugger.go_to_step(steps))
+    _move(session, lambda view: view.debugger.go_to_step(steps))
 
 
 @command(":continue", repeats=True)
@@ -100,13 +100,13 @@ def continue_(session: Session, _: str) -> None:
     """Run to a breakpoint, or to the end of the case."""
     hit: list[str] = []
     for each in session.breakpoints:
-        each.is_hit(_stage(session))  # so that a condition knows how things stand
+        each.is_hit(_view(session))  # so that a condition knows how things stand
 
-    def stops(stage: Stage) -> bool:
-        hit[:] = [each.label for each in session.breakpoints if each.is_hit(stage)]
+    def stops(view: CaseView) -> bool:
+        hit[:] = [each.label for each in session.breakpoints if each.is_hit(view)]
         return bool(hit)
 
-    _move(session, lambda stage: stage.debugger.forward_until(lambda: stops(stage)))
+    _move(session, lambda view: view.debugger.forward_until(lambda: stops(view)))
     if hit:
         say(f"Stopped {' and '.join(hit)}.", "heading")
 
@@ -128,7 +128,7 @@ def watch(session: Session, text: str) -> None:
     program = _expression(session, text)
     if program.body.symbol.result == COMMAND:
         raise GplangError("only a value can be watched; :replay plays the program")
-    _stage(session).watches[" ".join(text.split())] = Errand(session.switch, program)
+    _view(session).watches[" ".join(text.split())] = Fragment(session.bound, program)
     _move(session, lambda _: None)
 
 
@@ -136,8 +136,8 @@ def watch(session: Session, text: str) -> None:
 def clear(session: Session, _: str) -> None:
     """Remove all breakpoints and watches."""
     session.breakpoints = []
-    if session.stage:
-        session.stage.watches = {}
+    if session.view:
+        session.view.watches = {}
     say("Cleared.")
 
 
@@ -145,7 +145,7 @@ def clear(session: Session, _: str) -> None:
 def replay(session: Session, _: str) -> None:
     """Play the program full-screen, from where the debugger stands."""
     need_terminal(":replay")
-    Replay(_stage(session)).run()
+    Replay(_view(session)).run()
     _move(session, lambda _: None)
 
 
@@ -153,9 +153,9 @@ def replay(session: Session, _: str) -> None:
 def coverage(session: Session, text: str) -> None:
     """Show a program with the code dimmed that never runs, in any of the cases."""
     document, program = opened(session, text)
-    codec = Codec.of(session.switch, program)
+    codec = Codec.of(session.bound, program)
     genomes = together([codec.encode(program)])
-    session.machine.score(genomes, codec.rules, session.cases)
+    session.evaluator.score(genomes, codec.symbol_table, session.cases)
     ran = genomes.nodes & RAN != 0
     dead: list[Node] = []
     for node, has_run in zip(program.nodes, ran, strict=True):
@@ -163,7 +163,7 @@ def coverage(session: Session, text: str) -> None:
             dead and dead[-1].span.start <= node.span.start < dead[-1].span.end
         ):
             dead.append(node)
-    code = highlighted(document.source.text, session.switch.vocabulary)
+    code = highlighted(document.source.text, session.bound.vocabulary)
     for node in dead:
         code.stylize("code.dead", node.span.start, node.span.end)
     say(code)
@@ -174,7 +174,7 @@ def coverage(session: Session, text: str) -> None:
 
 
 def _expression(session: Session, text: str) -> Program:
-    return checked(session.switch, session.definitions, read(Source("<input>", text)).forms)
+    return checked(session.bound, session.definitions, read(Source("<input>", text)).forms)
 
 
 def _before(session: Session, text: str) -> Breakpoint:
@@ -184,9 +184,9 @@ def _before(session: Session, text: str) -> Breakpoint:
         raise GplangError(f"unknown name {text}{suggestion(text, names)}")
     was_inside = False
 
-    def is_hit(stage: Stage) -> bool:
+    def is_hit(view: CaseView) -> bool:
         nonlocal was_inside
-        debugger = stage.debugger
+        debugger = view.debugger
         is_inside = name in debugger.calls()
         is_entering, was_inside = is_inside and not was_inside, is_inside
         symbol = debugger.node.symbol if debugger.node else None
@@ -201,12 +201,12 @@ def _when(session: Session, text: str) -> Breakpoint:
     program = _expression(session, text)
     if program.body.symbol.result != BOOL:
         raise GplangError(f"a condition is a bool, but this is a {program.body.symbol.result}")
-    errand, held = Errand(session.switch, program), False
+    fragment, held = Fragment(session.bound, program), False
 
-    def is_hit(stage: Stage) -> bool:
+    def is_hit(view: CaseView) -> bool:
         nonlocal held
-        episode, before = stage.debugger.episode, held
-        held = bool(errand.ask(episode.agent, episode.variables))
+        episode, before = view.debugger.episode, held
+        held = bool(fragment.ask(episode.agent, episode.variables))
         return held and not before
 
     return Breakpoint(f"when {' '.join(text.split())}", is_hit)

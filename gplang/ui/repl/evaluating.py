@@ -12,7 +12,7 @@ from gplang.language.syntax.forms import Form
 from gplang.language.syntax.reader import Document, read
 from gplang.language.types import COMMAND
 from gplang.machine.instructions import Ending
-from gplang.runs.config.programs import switch_of
+from gplang.runs.config.programs import bound_world_of
 from gplang.support.errors import GplangError, Source, UnfinishedInput, suggestion
 from gplang.ui.reference import constant_rows, primitive_rows
 from gplang.ui.repl import browsing, debugging, evolving, programs, worlds
@@ -76,7 +76,7 @@ def _as_meant(session: Session, entry: str) -> str:
 
 def _declare(session: Session, form: Form, document: Document) -> None:
     if form.head == "world":
-        session.enter(switch_of(document._replace(forms=[form]), None, {}), ())
+        session.enter(bound_world_of(document._replace(forms=[form]), None, {}), ())
         worlds.describe(session)
         return
     before, name = len(session.hand), defined_name(form)
@@ -88,7 +88,7 @@ def _declare(session: Session, form: Form, document: Document) -> None:
 
 def _run(session: Session, forms: list[Form]) -> None:
     """All are checked before any runs."""
-    programs = [checked(session.switch, session.definitions, [form]) for form in forms]
+    programs = [checked(session.bound, session.definitions, [form]) for form in forms]
     live, ending = session.live, None
     for program in programs:
         type_ = program.body.symbol.result
@@ -99,23 +99,23 @@ def _run(session: Session, forms: list[Form]) -> None:
             if ending is None:
                 raise GplangError("this case has ended; :reset starts it again")
         else:
-            session.stage = None
+            session.view = None
             ending = live.perform(program)
     if ending is not None:
         pairs = zip(forms, programs, strict=True)
         session.last_command = [form for form, p in pairs if p.body.symbol.result == COMMAND]
-        say(whereabouts(session.switch, live.agent, ending))
+        say(whereabouts(session.bound, live.agent, ending))
 
 
 def vocabulary_rows(session: Session) -> dict[str, tuple[str, str, str]]:
     """The usage, type and help of every name."""
-    vocabulary = session.switch.vocabulary
+    vocabulary = session.bound.vocabulary
     rows = {name: (usage, "form", text) for name, (usage, text) in SPECIAL_FORMS.items()}
     primitives = vocabulary.primitives[::-1]
     rows |= zip((p.name for p in primitives), primitive_rows(primitives), strict=True)
     rows |= zip(vocabulary.constants, constant_rows(vocabulary), strict=True)
     rows |= {name: (name, "bool", "") for name in ("true", "false")}
-    for each in checked(session.switch, session.definitions, [], whole=True).definitions:
+    for each in checked(session.bound, session.definitions, [], whole=True).definitions:
         name, types = each.symbol.name, " ".join(map(str, each.symbol.parameters))
         rows[name] = (
             f"({name} {types})" if types else name,
@@ -158,7 +158,7 @@ def _list_commands(session: Session) -> None:
                 Text.assemble((f"  {each.name} ", "code.reporter"), (each.usage, "note")), each.help
             )
     out.print(table)
-    own = [p.name for p in session.switch.vocabulary.own]
+    own = [p.name for p in session.bound.vocabulary.own]
     out.print("\nA PROGRAM is a form, a file, or #N of a run; by default, the one in hand.")
     out.print(Text.assemble(("In this world: ", "heading"), printable(" ".join(own))))
 

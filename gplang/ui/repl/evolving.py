@@ -26,7 +26,7 @@ from gplang.ui.code import highlighted
 from gplang.ui.evolving import carry_on, how_it_stopped, introduce
 from gplang.ui.repl.programs import opened, take
 from gplang.ui.repl.registry import command, number_in
-from gplang.ui.repl.session import Held, Session
+from gplang.ui.repl.session import ProgramInHand, Session
 from gplang.ui.repl.worlds import world_layer
 from gplang.ui.results import summary
 from gplang.ui.screens.case_view import excerpt
@@ -36,7 +36,7 @@ _MUTATIONS = [name for name in Operators.model_fields if name not in ("cloning",
 
 
 def _setup(session: Session, more: Layer | None = None) -> Setup:
-    world = {"world": Given(session.switch.world.name, "the REPL"), "on": Given(session.on, ":on")}
+    world = {"world": Given(session.bound.world.name, "the REPL"), "on": Given(session.on, ":on")}
     options = {f"options.{key}": given for key, given in world_layer(session).items()}
     return set_up(world | options, session.settings, more or {})
 
@@ -69,17 +69,17 @@ def _vary(session: Session, operators: Operators, parents: Sequence[Program]) ->
     settings = _setup(session).settings
     session.children += 1
     settings = settings.model_copy(update={"seed": derive(settings.seed, session.children)})
-    child = one_child(session.switch, settings, operators, parents)
+    child = one_child(session.bound, settings, operators, parents)
     if child is None:
         raise GplangError("that gives no child that differs from its parent")
     source = session.source_of(
         child, "<child>", parents[0].header.evolved_on if parents[0].header else ""
     )
     removed, added = change_between(
-        parents[0].without_unused(), check(read(source), session.switch.vocabulary)
+        parents[0].without_unused(), check(read(source), session.bound.vocabulary)
     )
     session.hold(session.derived(source))
-    code = highlighted(source.text, session.switch.vocabulary)
+    code = highlighted(source.text, session.bound.vocabulary)
     for node in added:
         code.stylize("code.added", node.span.start, node.span.end)
     say(code)
@@ -112,7 +112,7 @@ def evolve(session: Session, text: str) -> None:
     conclusion = carry_on(folder)
     session.browsing = SavedRun(folder.path)
     say(how_it_stopped(folder.run))
-    take(session, Held(session.browsing.champion(), origin=session.browsing.origin))
+    take(session, ProgramInHand(session.browsing.champion(), origin=session.browsing.origin))
     session.evolving, session.evolved = folder, session.held.source
     say(summary(conclusion.result))
     if conclusion.test:
@@ -120,7 +120,7 @@ def evolve(session: Session, text: str) -> None:
     say(f"Saved in {folder.path}.\n:evolve goes on, and :population lists the rest.", "note")
 
 
-def _start(session: Session, held: Held | None, count: int) -> RunFolder:
+def _start(session: Session, held: ProgramInHand | None, count: int) -> RunFolder:
     more = {"generations": Given(count, ":evolve")} if count >= 0 else {}
     with tempfile.TemporaryDirectory() as scratch:
         if held:

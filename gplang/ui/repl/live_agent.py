@@ -9,9 +9,9 @@ from gplang.language.checker import check_forms
 from gplang.language.syntax.forms import Form
 from gplang.language.tree import Kind, Node, Program
 from gplang.language.types import COMMAND, Unknown
-from gplang.machine.bound_world import Switch
+from gplang.machine.bound_world import BoundWorld
 from gplang.machine.instructions import Ending
-from gplang.machine.stepping.episode import Errand, Value
+from gplang.machine.stepping.episode import Fragment, Value
 
 Definitions = Mapping[str, Form]
 """`var` and `define` forms, by the name that each defines."""
@@ -23,47 +23,47 @@ def defined_name(form: Form) -> str:
 
 
 def checked(
-    switch: Switch, definitions: Definitions, body: Sequence[Form], *, whole: bool = False
+    bound: BoundWorld, definitions: Definitions, body: Sequence[Form], *, whole: bool = False
 ) -> Program:
     """A body of any type, with the definitions that it uses, or if `whole` with all."""
-    program = check_forms(list(definitions.values()), body, switch.vocabulary, Unknown())
+    program = check_forms(list(definitions.values()), body, bound.vocabulary, Unknown())
     return program if whole else program.without_unused()
 
 
 class Live:
-    def __init__(self, switch: Switch, case: Case) -> None:
-        self.switch, self.case = switch, case
+    def __init__(self, bound: BoundWorld, case: Case) -> None:
+        self.bound, self.case = bound, case
         self.agent: Agent = fresh(case.agent)
         self.variables: dict[str, Value] = {}
         self.path: list[Pose] = (
-            [switch.world.hooks["pose"](self.agent)] if switch.world.is_drawn else []
+            [bound.world.hooks["pose"](self.agent)] if bound.world.is_drawn else []
         )
         self.ending = Ending.DONE if self.agent.done else Ending.PAUSED
 
     def start_variables(self, definitions: Definitions, names: Sequence[str]) -> None:
         """Give these variables their first values, as things stand."""
         forms = [form for form in definitions.values() if form.head == "var"]
-        program = check_forms(forms, [], self.switch.vocabulary, COMMAND)
+        program = check_forms(forms, [], self.bound.vocabulary, COMMAND)
         for definition in program.definitions:
             if definition.symbol.kind is Kind.VARIABLE and definition.symbol.name in names:
                 self.variables[definition.symbol.name] = self.value_of(definition.body, program)
 
     def value_of(self, expression: Node, program: Program) -> Value:
-        errand = Errand(self.switch, replace(program, body=expression).without_unused())
-        return errand.ask(self.agent, self.variables)
+        fragment = Fragment(self.bound, replace(program, body=expression).without_unused())
+        return fragment.ask(self.agent, self.variables)
 
     def perform(self, program: Program) -> Ending:
         """Run a command. What it has done stays done, even if it is interrupted."""
-        errand = Errand(self.switch, program)
-        errand.start(self.agent, self.variables)
+        fragment = Fragment(self.bound, program)
+        fragment.start(self.agent, self.variables)
         try:
-            if self.switch.world.is_drawn:
-                poses = errand.poses()
+            if self.bound.world.is_drawn:
+                poses = fragment.poses()
                 next(poses)
                 self.path.extend(poses)
-            errand.advance()
+            fragment.advance()
         finally:
-            self.variables |= errand.variables
-        if errand.ending in (Ending.DONE, Ending.OUT_OF_STEPS):
-            self.ending = errand.ending
-        return self.ending if errand.ending is Ending.FINISHED else errand.ending
+            self.variables |= fragment.variables
+        if fragment.ending in (Ending.DONE, Ending.OUT_OF_STEPS):
+            self.ending = fragment.ending
+        return self.ending if fragment.ending is Ending.FINISHED else fragment.ending

@@ -11,7 +11,7 @@ from pathlib import Path
 from gplang.contract.faults import blaming
 from gplang.language.syntax.reader import bracket_balance
 from gplang.runs.config.layers import from_assignments
-from gplang.runs.config.programs import read_document, switch_of
+from gplang.runs.config.programs import bound_world_of, read_document
 from gplang.support.errors import MISTAKES, Source
 from gplang.support.files import decoded
 from gplang.ui.repl import browsing, programs, worlds
@@ -27,15 +27,18 @@ def repl(
     session = new_session(world)
     if on and not (path and path.is_dir()):  # a table's columns must be known before a program is
         document = read_document(path) if path else None
-        given, names = from_assignments(assignments), switch_of(document, world, {}).options.names()
+        given, names = (
+            from_assignments(assignments),
+            bound_world_of(document, world, {}).options.names(),
+        )
         options = {key: each for key, each in given.items() if key in names}
-        session.enter(switch_of(document, world, options, on), on)
+        session.enter(bound_world_of(document, world, options, on), on)
     if path:
         (browsing.open_ if path.is_dir() else programs.load)(session, str(path))
     if assignments:
         worlds.apply(session, from_assignments(assignments))
     if on:
-        session.enter(session.switch, on)
+        session.enter(session.bound, on)
     try:
         if sys.stdin.isatty():
             converse(session)
@@ -46,7 +49,7 @@ def repl(
 
 
 def new_session(world: str | None = None) -> Session:
-    return Session(switch_of(None, world, {}))
+    return Session(bound_world_of(None, world, {}))
 
 
 def converse(session: Session) -> None:

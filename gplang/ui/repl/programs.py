@@ -23,11 +23,11 @@ from gplang.ui.code import highlighted
 from gplang.ui.graphics.trees import terminal_tree
 from gplang.ui.repl.live_agent import checked
 from gplang.ui.repl.registry import command, path_in, words
-from gplang.ui.repl.session import Held, Session
+from gplang.ui.repl.session import ProgramInHand, Session
 from gplang.ui.results import show_curves, show_result
 from gplang.ui.terminal import out, say
 
-_MOST_LINES, _MOST_TWIGS = 60, 300
+_MOST_LINES, _MOST_NODES_DRAWN = 60, 300
 _EDITOR = "notepad" if os.name == "nt" else "vi"
 
 
@@ -42,7 +42,7 @@ def source_in(session: Session, text: str) -> Source:
     if text[0] not in "([" and (text.endswith(".lisp") or path_in(text).exists()):
         return read_source(find(path_in(text), "programs"))
     forms = read(Source("<input>", text)).forms
-    return session.source_of(checked(session.switch, session.definitions, forms), "<input>")
+    return session.source_of(checked(session.bound, session.definitions, forms), "<input>")
 
 
 def origin_in(session: Session, text: str, source: Source) -> Origin | None:
@@ -56,24 +56,24 @@ def origin_in(session: Session, text: str, source: Source) -> Origin | None:
 
 def opened(session: Session, text: str) -> tuple[Document, Program]:
     document = read(source_in(session, text))
-    return document, check(document, session.switch.vocabulary)
+    return document, check(document, session.bound.vocabulary)
 
 
-def take(session: Session, held: Held) -> None:
+def take(session: Session, held: ProgramInHand) -> None:
     """Take a program in hand, and show it."""
     program = session.hold(held)
     print_source(session, held.source, _MOST_LINES)
-    if program.size <= _MOST_TWIGS and (formula := infix(program)):
+    if program.size <= _MOST_NODES_DRAWN and (formula := infix(program)):
         say(f"In infix: {formula}")
     say(
-        f"In hand: {counted(program.size, 'node')}, for the {session.switch.world.name} world.",
+        f"In hand: {counted(program.size, 'node')}, for the {session.bound.world.name} world.",
         "note",
     )
 
 
 def print_source(session: Session, source: Source, most: int | None = None) -> None:
     lines = source.text.rstrip().split("\n")
-    say(highlighted("\n".join(lines[:most]), session.switch.vocabulary))
+    say(highlighted("\n".join(lines[:most]), session.bound.vocabulary))
     if most and len(lines) > most:
         say(f"… and {counted(len(lines) - most, 'more line')}; :program shows them.", "note")
 
@@ -83,7 +83,10 @@ def program(session: Session, text: str) -> None:
     """Show the program in hand, or take another."""
     if text:
         source = source_in(session, text)
-        take(session, Held(source, None, text[0] not in "([", origin_in(session, text, source)))
+        take(
+            session,
+            ProgramInHand(source, None, text[0] not in "([", origin_in(session, text, source)),
+        )
     else:
         print_source(session, session.held.source)
 
@@ -93,8 +96,8 @@ def keep(session: Session, _: str) -> None:
     """Take the last command that you ran as the program in hand."""
     if not session.last_command:
         raise GplangError("run a command first, such as (if wall-ahead? turn-left forward)")
-    kept = checked(session.switch, session.definitions, session.last_command)
-    take(session, Held(session.source_of(kept, "<input>"), is_saved=False))
+    kept = checked(session.bound, session.definitions, session.last_command)
+    take(session, ProgramInHand(session.source_of(kept, "<input>"), is_saved=False))
 
 
 @command(":undo")
@@ -113,7 +116,9 @@ def load(session: Session, text: str) -> None:
     source = read_source(find(path, "programs"))
     take(
         session,
-        Held(source, path if path.exists() else None, True, known_origin(path, read(source))),
+        ProgramInHand(
+            source, path if path.exists() else None, True, known_origin(path, read(source))
+        ),
     )
     session.on_disk[path] = source.text
 
@@ -131,9 +136,9 @@ def save(session: Session, text: str) -> None:
     check_free(path, force=is_as_left or "--force" in text)
     content = held.source.text
     if not read_header(read(held.source)):
-        content = f"{show_header(header_for(session.switch, generated=False))}\n{content}"
+        content = f"{show_header(header_for(session.bound, generated=False))}\n{content}"
     write_text(path, content)
-    session.hand[-1] = Held(Source(str(path), content), path, origin=held.origin)
+    session.hand[-1] = ProgramInHand(Source(str(path), content), path, origin=held.origin)
     session.on_disk[path] = content
     say(f"Wrote {path}")
 
@@ -141,8 +146,8 @@ def save(session: Session, text: str) -> None:
 @command(":edit")
 def edit(session: Session, _: str) -> None:
     """Edit the program in hand in $VISUAL or $EDITOR."""
-    blank = session.source_of(checked(session.switch, {}, []), "<edit>")
-    held = session.hand[-1] if session.hand else Held(blank)
+    blank = session.source_of(checked(session.bound, {}, []), "<edit>")
+    held = session.hand[-1] if session.hand else ProgramInHand(blank)
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or _EDITOR
     name, *flags = words(editor) or [_EDITOR]
     with tempfile.TemporaryDirectory() as folder:
@@ -156,7 +161,7 @@ def edit(session: Session, _: str) -> None:
         say("Nothing changed.")
         return
     try:
-        take(session, Held(Source("<edit>", session.draft), held.file, False, held.origin))
+        take(session, ProgramInHand(Source("<edit>", session.draft), held.file, False, held.origin))
     except GplangError as error:
         raise GplangError(f"{error}\nYour text is kept: :edit again to mend it.") from None
 
@@ -164,18 +169,18 @@ def edit(session: Session, _: str) -> None:
 @command(":tree [PROGRAM]")
 def tree(session: Session, text: str) -> None:
     """Draw a program as a tree."""
-    out.print(terminal_tree(opened(session, text)[1], _MOST_TWIGS))
+    out.print(terminal_tree(opened(session, text)[1], _MOST_NODES_DRAWN))
 
 
 @command(":score [PROGRAM]")
 def score(session: Session, text: str) -> None:
     """Run a program on all the cases."""
-    (document, program), machine = opened(session, text), session.machine
+    (document, program), evaluator = opened(session, text), session.evaluator
     origin = origin_in(session, text, document.source)
     if not session.on:
         tell_if_not_its_own(document, origin)
-    result = assess_apart(machine, program, session.cases, origin)
-    show_curves(machine, result, session.cases, "this program")
+    result = assess_apart(evaluator, program, session.cases, origin)
+    show_curves(evaluator, result, session.cases, "this program")
     show_result(result)
 
 
@@ -185,8 +190,8 @@ def simplify(session: Session, text: str) -> None:
     if text not in ("", "exact"):
         raise GplangError("write :simplify, or :simplify exact")
     (document, before), origin = opened(session, ""), session.held.origin
-    sets = [] if text else pruning_cases(document, origin, session.switch, session.on)
-    result = simplified(session.machine, before, sets)
+    sets = [] if text else pruning_cases(document, origin, session.bound, session.on)
+    result = simplified(session.evaluator, before, sets)
     say("\n".join(result.labels()) or "Nothing to simplify.")
     if result.pruned.size < before.size:
         take(session, session.derived(Source("<simplified>", show(result.pruned))))
@@ -196,7 +201,7 @@ def simplify(session: Session, text: str) -> None:
 def factor(session: Session, _: str) -> None:
     """Make a `define` of each part that the program in hand repeats."""
     before = opened(session, "")[1]
-    after = factored(before, session.switch.vocabulary)
+    after = factored(before, session.bound.vocabulary)
     say(factoring_label(before, after) if after.size < before.size else "Nothing is worth a name.")
     if after.size < before.size:
         take(session, session.derived(Source("<factored>", show(after))))

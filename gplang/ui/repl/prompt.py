@@ -60,7 +60,7 @@ class Prompt:
     def read(self) -> str:
         session = self._session
         self._names.forget()
-        label = f"{session.switch.world.name}{' debug' * bool(session.stage)}> "
+        label = f"{session.bound.world.name}{' debug' * bool(session.view)}> "
         return self._editor.prompt([("class:prompt", label)])
 
     def _hint(self) -> str:
@@ -112,12 +112,12 @@ def _keys() -> KeyBindings:
         if buffer.complete_state and buffer.complete_state.current_completion:
             buffer.complete_state = None
         elif is_unfinished(buffer.text):
-            new_line(event)
+            new_linear_code(event)
         else:
             buffer.validate_and_handle()
 
     @keys.add("escape", "enter")
-    def new_line(event: KeyPressEvent) -> None:
+    def new_linear_code(event: KeyPressEvent) -> None:
         before, indent = event.current_buffer.document.text_before_cursor, 0
         for start in _open_brackets(before)[-1:]:
             column = start - before.rfind("\n", 0, start) - 1
@@ -138,7 +138,7 @@ class _Colours(Lexer):
             text = document.lines[number]
             if not text.isprintable():
                 return [("", text)]
-            coloured: Text = highlighted(text, self._session.switch.vocabulary)
+            coloured: Text = highlighted(text, self._session.bound.vocabulary)
             return fragments(coloured)
 
         return line

@@ -12,22 +12,22 @@ from gplang.language.printer import show
 from gplang.language.syntax.forms import Form
 from gplang.language.syntax.reader import Document, read
 from gplang.language.tree import Program
-from gplang.machine.bound_world import Switch
+from gplang.machine.bound_world import BoundWorld
 from gplang.machine.cases import Cases, adapted, cases_for
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.runs.config.layers import Layer
 from gplang.runs.config.programs import header_for, header_layer, open_document
 from gplang.runs.config.provenance import Origin, files_for
-from gplang.runs.single_program import machine_for
+from gplang.runs.single_program import evaluator_for
 from gplang.runs.storage.folder import RunFolder
 from gplang.runs.storage.saved import SavedRun
 from gplang.support.errors import GplangError, Source
-from gplang.support.threads import Crew
+from gplang.support.threads import ThreadPool
 from gplang.ui.repl.live_agent import Definitions, Live, checked, defined_name
-from gplang.ui.screens.case_view import Stage
+from gplang.ui.screens.case_view import CaseView
 
 
-class Held(NamedTuple):
+class ProgramInHand(NamedTuple):
     """The program in hand, as text, so that it keeps its comments."""
 
     source: Source
@@ -41,23 +41,23 @@ class Held(NamedTuple):
 @dataclass
 class Breakpoint:
     label: str
-    is_hit: Callable[[Stage], bool]
+    is_hit: Callable[[CaseView], bool]
 
 
 @dataclass
 class Session:
-    switch: Switch
+    bound: BoundWorld
     on: Sequence[Path] = ()
     options: Layer = field(default_factory=dict)
     settings: Layer = field(default_factory=dict)
     """The world's options and the search's settings that the user has set."""
     case_index: int = 0
-    hand: list[Held] = field(default_factory=list)
+    hand: list[ProgramInHand] = field(default_factory=list)
     """The program in hand is the last; those before it can be taken back."""
     last_command: Sequence[Form] = ()
     draft: str | None = None
     """An edit that did not check, kept for the next try."""
-    stage: Stage | None = None
+    view: CaseView | None = None
     breakpoints: list[Breakpoint] = field(default_factory=list)
     evolving: RunFolder | None = None
     evolved: Source | None = None
@@ -71,9 +71,9 @@ class Session:
     def __post_init__(self) -> None:
         self._definitions: dict[str, Definitions] = {}
         self._live: Live | None = None
-        self._crew = Crew()
+        self._pool = ThreadPool()
         # The first cases need compiled code, which can load while the user starts to type.
-        world, options = self.switch.world, self.switch.options
+        world, options = self.bound.world, self.bound.options
         self._cases = ThreadPoolExecutor(1).submit(cases_for, world, options, self.on)
 
     # The world
@@ -87,17 +87,17 @@ class Session:
         return self.cases.all[self.case_index]
 
     @property
-    def machine(self) -> Machine:
-        return machine_for(self.switch, self.settings, self._crew)
+    def evaluator(self) -> Evaluator:
+        return evaluator_for(self.bound, self.settings, self._pool)
 
     @property
     def live(self) -> Live:
         """While debugging, a copy of the debugger's agent."""
-        if self._live is None or self.stage:
-            live = Live(self.switch, self.case)
+        if self._live is None or self.view:
+            live = Live(self.bound, self.case)
             live.start_variables(self.definitions, list(self.definitions))
-            if self.stage:
-                debugger, episode = self.stage.debugger, self.stage.debugger.episode
+            if self.view:
+                debugger, episode = self.view.debugger, self.view.debugger.episode
                 live.agent, live.path = fresh(episode.agent), list(debugger.path)
                 live.variables |= episode.variables
                 live.ending = episode.ending
@@ -105,7 +105,7 @@ class Session:
         return self._live
 
     def reset(self) -> None:
-        self._live = self.stage = None
+        self._live = self.view = None
 
     def end_run(self) -> None:
         """Let go of the run that could have gone on, so that another process may resume it."""
@@ -113,16 +113,16 @@ class Session:
             self.evolving.close()
         self.evolving = None
 
-    def enter(self, switch: Switch, on: Sequence[Path]) -> None:
+    def enter(self, bound: BoundWorld, on: Sequence[Path]) -> None:
         """Move to a world, other options or other cases."""
-        if "adapter" in switch.world.hooks:
-            switch = Switch(switch.world, adapted(switch.world, switch.options, on))
-        is_same_world = switch.world is self.switch.world
-        if is_same_world and (switch.options, on) == (self.switch.options, self.on):
+        if "adapter" in bound.world.hooks:
+            bound = BoundWorld(bound.world, adapted(bound.world, bound.options, on))
+        is_same_world = bound.world is self.bound.world
+        if is_same_world and (bound.options, on) == (self.bound.options, self.on):
             return
         cases: Future[Cases] = Future()
-        cases.set_result(cases_for(switch.world, switch.options, on))
-        self.switch, self.on, self._cases, self.case_index = switch, on, cases, 0
+        cases.set_result(cases_for(bound.world, bound.options, on))
+        self.bound, self.on, self._cases, self.case_index = bound, on, cases, 0
         if not is_same_world:
             self.options, self.breakpoints = {}, []
         self.end_run()
@@ -133,21 +133,21 @@ class Session:
     @property
     def definitions(self) -> Definitions:
         """Each world has its own."""
-        return self._definitions.get(self.switch.world.name, {})
+        return self._definitions.get(self.bound.world.name, {})
 
     def define(self, form: Form) -> None:
         """Add or replace a definition, in the program in hand too if that has one of the name."""
         name = defined_name(form)
         definitions = {**self.definitions, name: form}
-        checked(self.switch, definitions, [])
+        checked(self.bound, definitions, [])
         held = self._redefined(definitions, name)
         if form.head == "var":
             self.live.start_variables(definitions, [name])
-        self._definitions[self.switch.world.name] = definitions
+        self._definitions[self.bound.world.name] = definitions
         if held:
             self.hand.append(held)
 
-    def _redefined(self, definitions: Definitions, name: str) -> Held | None:
+    def _redefined(self, definitions: Definitions, name: str) -> ProgramInHand | None:
         """The program in hand with a new version of one definition, and any others that needs."""
         if not self.hand or not self._is_for_this_world(document := read(self.hand[-1].source)):
             return None
@@ -163,26 +163,28 @@ class Session:
         texts = [_text(definitions[n]) for n in (*added, name)]
         source, start, end = own[name].span
         source = source._replace(text=source.text[:start] + "\n".join(texts) + source.text[end:])
-        check(read(source), self.switch.vocabulary)
+        check(read(source), self.bound.vocabulary)
         return self.hand[-1]._replace(source=source, is_saved=False)
 
     def _is_for_this_world(self, document: Document) -> bool:
         named = header_layer(document).get("world")
-        return not named or str(named.value).casefold() == self.switch.world.name.casefold()
+        return not named or str(named.value).casefold() == self.bound.world.name.casefold()
 
     # The program in hand
 
     @property
-    def held(self) -> Held:
+    def held(self) -> ProgramInHand:
         if not self.hand:
             raise GplangError("no program is in hand; :load one, or write one after :program")
         return self.hand[-1]
 
-    def derived(self, source: Source) -> Held:
+    def derived(self, source: Source) -> ProgramInHand:
         """A new version of the program in hand."""
-        return Held(source, is_saved=False, origin=self.hand[-1].origin if self.hand else None)
+        return ProgramInHand(
+            source, is_saved=False, origin=self.hand[-1].origin if self.hand else None
+        )
 
-    def hold(self, held: Held) -> Program:
+    def hold(self, held: ProgramInHand) -> Program:
         """Take a program in hand, with its world and its definitions."""
         document = read(held.source)
         is_here = self._is_for_this_world(document)
@@ -190,26 +192,26 @@ class Session:
         if has_header:
             options, on = (self.options, self.on) if is_here else ({}, ())
             on = on or files_for(document, held.origin, options)
-            _, program, switch = open_document(document, None, options, on)
-            self.enter(switch, on)
+            _, program, bound = open_document(document, None, options, on)
+            self.enter(bound, on)
         else:
-            program = check(document, self.switch.vocabulary)
+            program = check(document, self.bound.vocabulary)
         own = _definitions_in(document)
         try:
-            checked(self.switch, merged := {**self.definitions, **own}, [])
+            checked(self.bound, merged := {**self.definitions, **own}, [])
         except GplangError:
             merged = dict(own)  # the older ones do not fit with these, but are in the history
-        self._definitions[self.switch.world.name] = merged
+        self._definitions[self.bound.world.name] = merged
         if self._live:
             self._live.start_variables(merged, list(own))
         self.hand.append(held)
-        self.draft = self.stage = None
+        self.draft = self.view = None
         return program
 
     def source_of(self, program: Program, name: str, evolved_on: str = "") -> Source:
         """A program's text, under the `world` form for the world as it is."""
-        generated = "seed" in self.switch.options.model_fields_set and not self.on
-        header = header_for(self.switch, generated=generated)
+        generated = "seed" in self.bound.options.model_fields_set and not self.on
+        header = header_for(self.bound, generated=generated)
         return Source(name, show(replace(program, header=replace(header, evolved_on=evolved_on))))
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from gplang.evolution.settings import Operators
-from gplang.machine.bound_world import Switch
+from gplang.machine.bound_world import BoundWorld
 from gplang.runs.config.layers import Given, Layer, from_assignments, validated
 from gplang.runs.config.programs import world_of
 from gplang.runs.config.relevance import excluded
@@ -20,13 +20,13 @@ _ROWS_BESIDES_PICTURE, _TRAIL = 3, 5000
 
 
 def _setting_names(session: Session) -> list[str]:
-    keys = *session.switch.world.options.names(), *Operators.model_fields, *Settings.model_fields
+    keys = *session.bound.world.options.names(), *Operators.model_fields, *Settings.model_fields
     return [f"{name}=" for name in keys if name != "seeds"]
 
 
 def describe(session: Session) -> None:
     cases = counted(len(session.cases), "case")
-    say(f"The {session.switch.world.name} world, with {cases}; now in {session.case.name}.")
+    say(f"The {session.bound.world.name} world, with {cases}; now in {session.case.name}.")
 
 
 @command(":world [NAME | FILE]", lambda _: names())
@@ -34,7 +34,7 @@ def world(session: Session, name: str) -> None:
     """Go to a world, with its own cases and options. A .py file is read anew."""
     if name:
         chosen = world_of(Given(admit(str(path_in(name))), ":world"))
-        session.enter(Switch(chosen, chosen.options()), ())
+        session.enter(BoundWorld(chosen, chosen.options()), ())
         session.options = {}
     describe(session)
 
@@ -44,7 +44,7 @@ def on(session: Session, text: str) -> None:
     """Use the cases in files or folders; with none, generated ones."""
     whole = text and path_in(text).exists()
     paths = [path_in(text)] if whole else [Path(word).expanduser() for word in words(text)]
-    session.enter(session.switch, paths)
+    session.enter(session.bound, paths)
     describe(session)
 
 
@@ -65,11 +65,11 @@ def reset(session: Session, _: str) -> None:
 @command(":draw")
 def draw(session: Session, _: str) -> None:
     """Draw the world, with the path so far."""
-    live, world = session.live, session.switch.world
+    live, world = session.live, session.bound.world
     if world.is_drawn:
         rows = max(5, out.height - _ROWS_BESIDES_PICTURE) if out.is_terminal else 100
         out.print(picture(world.hooks["scene"](live.agent), live.path[-_TRAIL:], out.width, rows))
-    say(whereabouts(session.switch, live.agent, live.ending))
+    say(whereabouts(session.bound, live.agent, live.ending))
 
 
 @command(":set [KEY=VALUE...]", _setting_names)
@@ -92,15 +92,15 @@ def _is_rate(key: str) -> bool:
 
 def apply(session: Session, layer: Layer) -> Operators:
     """Change options and settings, and give the rates. A run goes on only if just those changed."""
-    world = session.switch.world
+    world = session.bound.world
     layer = {key.removeprefix("options."): given for key, given in layer.items()}
     options = {key: given for key, given in layer.items() if key in world.options.names()}
     settings = {key: given for key, given in layer.items() if key not in options}
     settings |= {"seed": layer["seed"]} if "seed" in layer else {}
-    switch = Switch(world, validated(world.options, world_layer(session) | options, "option"))
+    bound = BoundWorld(world, validated(world.options, world_layer(session) | options, "option"))
     place = {"world": Given(world.name, ":set"), "on": Given(session.on, ":on")}
     chosen = set_up(place, session.settings, settings).settings
-    session.enter(switch, session.on)
+    session.enter(bound, session.on)
     session.options, session.settings = session.options | options, session.settings | settings
     for name in excluded(chosen):
         session.settings.pop(name, None)
@@ -111,5 +111,5 @@ def apply(session: Session, layer: Layer) -> Operators:
 
 def world_layer(session: Session) -> Layer:
     """The world's options as they are, for those that have been given."""
-    given = session.switch.options.model_dump(exclude_unset=True)
+    given = session.bound.options.model_dump(exclude_unset=True)
     return {key: Given(value, f"the option {key}") for key, value in given.items()}

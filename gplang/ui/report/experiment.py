@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 from gplang.runs.experiments.analysis import Band, Findings
 from gplang.runs.experiments.folder import ExperimentFolder
-from gplang.ui.experiment_tables import sheets
+from gplang.ui.experiment_tables import text_tables
 from gplang.ui.report import plots
 from gplang.ui.report.templates import filled
 
@@ -19,7 +19,7 @@ def page(folder: ExperimentFolder, findings: Findings, drawn: Markup) -> str:
     return filled(
         "experiment.html",
         name=findings.plan.question or folder.path.resolve().name,
-        sheets=sheets(findings),
+        text_tables=text_tables(findings),
         curves=drawn,
         spreads=_spreads(findings),
         design=folder.design.source.text,

@@ -11,7 +11,7 @@ from gplang.language.infix import infix
 from gplang.language.printer import show
 from gplang.language.syntax.reader import read
 from gplang.machine.cases import read_cases
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.machine.stepping.attribution import Step, specialisation, trace
 from gplang.machine.stepping.episode import Episode
 from gplang.runs.results import assess, yardstick_curves
@@ -19,57 +19,68 @@ from gplang.runs.single_program import assess_apart
 from gplang.runs.storage.censuses import modules_in
 from gplang.runs.storage.saved import SavedRun
 from gplang.support.files import read_source
-from gplang.support.threads import Crew
+from gplang.support.threads import ThreadPool
 from gplang.ui.code import pieces
-from gplang.ui.graphics.recording import film
+from gplang.ui.graphics.recording import record
 from gplang.ui.graphics.svg import svg
 from gplang.ui.graphics.trees import svg_tree
 from gplang.ui.report.charts import census_charts, charts, lines, scatter
 from gplang.ui.report.templates import filled
 from gplang.ui.results import summary
 
-_REPLAYS, _MOST_STEPS_REPLAYED, _MOST_TWIGS, _MOST_ON_FRONT, _MOST_CASES = 3, 3000, 400, 40, 1000
+_REPLAYS, _MOST_STEPS_REPLAYED, _MOST_NODES_DRAWN, _MOST_ON_FRONT, _MOST_CASES = (
+    3,
+    3000,
+    400,
+    40,
+    1000,
+)
 _MOST_MODULES = 12
 
 
 def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
     """The champion is replayed on the cases in `on`, or else on unseen ones if there are any."""
-    settings, switch = run.setup.settings, run.origin.environment.switch
-    world, source = switch.world, run.champion()
-    champion = check(read(source), switch.vocabulary)
-    machine, (curriculum, test) = Machine(switch, Crew()), run.origin.material
-    training = assess(machine, champion, curriculum.fixed)
-    cases, about, result = curriculum.fixed, "the cases it evolved on", training
+    settings, bound = run.setup.settings, run.origin.environment.bound
+    world, source = bound.world, run.champion()
+    champion = check(read(source), bound.vocabulary)
+    evaluator, (training_set, test) = Evaluator(bound, ThreadPool()), run.origin.split
+    training = assess(evaluator, champion, training_set.fixed)
+    cases, about, result = training_set.fixed, "the cases it evolved on", training
     if on or test:
-        cases = read_cases(world, switch.options, on) if on or not test else test
+        cases = read_cases(world, bound.options, on) if on or not test else test
         about = "the cases given" if on else "cases that it has not seen"
-        result = assess_apart(machine, champion, cases, run.origin)
+        result = assess_apart(evaluator, champion, cases, run.origin)
 
     shown = cases.all[: _REPLAYS * world.is_drawn]
-    films = [film(Episode(switch, champion, case), _MOST_STEPS_REPLAYED) for case in shown]
+    recordings = [record(Episode(bound, champion, case), _MOST_STEPS_REPLAYED) for case in shown]
     most = _MOST_STEPS_REPLAYED if "phase" in world.hooks and champion.definitions else 0
-    traces = [list(islice(trace(switch, champion, case), most)) for case in shown]
+    traces = [list(islice(trace(bound, champion, case), most)) for case in shown]
     replays = [
-        {"case": case, "film": filmed, "svg": svg(filmed, case.name, moving=True), "strips": strips}
-        for case, filmed, strips in zip(result.cases, films, _strips(traces), strict=False)
+        {
+            "case": case,
+            "recording": recording,
+            "svg": svg(recording, case.name, moving=True),
+            "strips": strips,
+        }
+        for case, recording, strips in zip(result.cases, recordings, _strips(traces), strict=False)
     ]
     front = [
-        (entry, list(pieces(run.on_front(entry.size).text, switch.vocabulary)))
+        (entry, list(pieces(run.on_front(entry.size).text, bound.vocabulary)))
         for entry in run.front[-_MOST_ON_FRONT:]
     ]
     drawn = {
         f"{up} against {x}": scatter(result.cases[:_MOST_CASES], x, up) for x, up in world.plots
     }
     if result.curve:
-        curves = {"champion": result.curve, **yardstick_curves(machine, cases)}
-        drawn["Learning curves"] = lines(range(1, switch.ages + 1), curves, "age", log=True)
-    modules, named = modules_in(run.censuses)[:_MOST_MODULES], factored(champion, switch.vocabulary)
+        curves = {"champion": result.curve, **yardstick_curves(evaluator, cases)}
+        drawn["Learning curves"] = lines(range(1, bound.ages + 1), curves, "age", log=True)
+    modules, named = modules_in(run.censuses)[:_MOST_MODULES], factored(champion, bound.vocabulary)
     values: dict[str, Any] = {
         "specialisation": specialisation(chain.from_iterable(traces)),
         "plots": drawn,
         "infix": infix(champion),
-        "factored": named.size < champion.size and list(pieces(show(named), switch.vocabulary)),
-        "modules": [(each, list(pieces(each.text, switch.vocabulary))) for each in modules],
+        "factored": named.size < champion.size and list(pieces(show(named), bound.vocabulary)),
+        "modules": [(each, list(pieces(each.text, bound.vocabulary))) for each in modules],
         "census_charts": census_charts(run.censuses, [each.text for each in modules]),
         "name": run.path.resolve().name,
         "settings": settings,
@@ -83,8 +94,8 @@ def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
         "training": training,
         "cases": result.cases[:_MOST_CASES],
         "charts": charts(run.history, run.front),
-        "code": list(pieces(source.text, switch.vocabulary)),
-        "tree": svg_tree(champion, _MOST_TWIGS),
+        "code": list(pieces(source.text, bound.vocabulary)),
+        "tree": svg_tree(champion, _MOST_NODES_DRAWN),
         "replays": replays,
         "front": front,
     }

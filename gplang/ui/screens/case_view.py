@@ -11,10 +11,10 @@ from gplang.language.checker import check
 from gplang.language.printer import one_line, reformat, show_number
 from gplang.language.syntax.reader import Document, read
 from gplang.language.tree import Kind, Node, Program
-from gplang.machine.bound_world import Switch
+from gplang.machine.bound_world import BoundWorld
 from gplang.machine.instructions import Ending
 from gplang.machine.stepping.debugger import Debugger
-from gplang.machine.stepping.episode import Errand, Value
+from gplang.machine.stepping.episode import Fragment, Value
 from gplang.support.errors import Source
 from gplang.ui.code import highlighted
 from gplang.ui.graphics.cells import picture
@@ -45,9 +45,9 @@ def excerpt(node: Node, width: int = 60) -> str:
     return text if len(text) <= width else f"{text[: width - 1]}…"
 
 
-def whereabouts(switch: Switch, agent: Agent, ending: Ending = Ending.PAUSED) -> Text:
+def whereabouts(bound: BoundWorld, agent: Agent, ending: Ending = Ending.PAUSED) -> Text:
     """One line on an agent: its steps, its place, its measures, and how its case ended."""
-    world, parts = switch.world, [f"step {agent.steps:,}"]
+    world, parts = bound.world, [f"step {agent.steps:,}"]
     if world.is_drawn:
         x, y, heading = world.hooks["pose"](agent)
         facing = f"{90 * heading % 360:.0f}°" if heading % 1 else _COMPASS[round(heading) % 4]
@@ -59,41 +59,41 @@ def whereabouts(switch: Switch, agent: Agent, ending: Ending = Ending.PAUSED) ->
     if ending is Ending.PAUSED:
         return line
     error = world.hooks["error"](agent)
-    solved = ending is not Ending.STALLED and switch.is_solved(agent)
+    solved = ending is not Ending.STALLED and bound.is_solved(agent)
     outcome = ("solved", "good") if solved else (WHY[ending], "bad")
     return Text.assemble(line, " · ", outcome, f", error {error:.4g}")
 
 
-class Stage:
+class CaseView:
     """A debugger with its view. The sensors and variables that the program uses are watched."""
 
-    def __init__(self, switch: Switch, document: Document, case: Case, columns: int) -> None:
+    def __init__(self, bound: BoundWorld, document: Document, case: Case, columns: int) -> None:
         """The document must have been checked. It is laid out anew, to fit beside the world."""
-        self.switch, self.case = switch, case
-        self._code_width = max(30, min(80, columns * 9 // 16)) if switch.world.is_drawn else columns
+        self.bound, self.case = bound, case
+        self._code_width = max(30, min(80, columns * 9 // 16)) if bound.world.is_drawn else columns
         text = reformat(document, self._code_width - _GUTTER - _CLOSING_BRACKETS)
-        self.program = check(read(Source(document.source.name, text)), switch.vocabulary)
+        self.program = check(read(Source(document.source.name, text)), bound.vocabulary)
         self._lines = text.rstrip("\n").split("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
-        self.debugger = Debugger(switch, self.program, case)
+        self.debugger = Debugger(bound, self.program, case)
         self._focus = self.program.body
         sensors = {
             node.symbol.name: node.symbol
             for node in self.debugger.nodes
             if node.symbol.primitive and node.symbol.primitive.pure and not node.children
         }
-        self.watches = {name: Errand(switch, Program(Node(s))) for name, s in sensors.items()}
+        self.watches = {name: Fragment(bound, Program(Node(s))) for name, s in sensors.items()}
 
     def view(self, columns: int, rows: int) -> Text:
         debugger, episode = self.debugger, self.debugger.episode
-        footer = [whereabouts(self.switch, episode.agent, episode.ending), self._events()]
-        if any((motors := debugger.drivers.motors).values()):
+        footer = [whereabouts(self.bound, episode.agent, episode.ending), self._events()]
+        if any((motors := debugger.attribution.motors).values()):
             footer += _flowed({f"{m} ←": who or "the body" for m, who in motors.items()}, columns)
         readings = {name: _brief(value) for name, value in self._readings().items()}
         footer += _flowed(readings, columns)[: max(1, rows // 6)]
         height, code_width = max(3, rows - len(footer)), min(self._code_width, columns)
         lines = self._code(code_width, height)
-        if self.switch.world.is_drawn and columns - code_width > 10:
+        if self.bound.world.is_drawn and columns - code_width > 10:
             room = columns - code_width - 2
             world = picture(episode.scene(), debugger.path[-_TRAIL:], room, height).split()
             blank = Text(" " * len(world[0]))
@@ -124,7 +124,7 @@ class Stage:
         lines = []
         for number in range(top, min(top + height, len(self._lines))):
             line, offset = (
-                highlighted(self._lines[number], self.switch.vocabulary),
+                highlighted(self._lines[number], self.bound.vocabulary),
                 self._starts[number],
             )
             if self.debugger.node and end > offset:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from rich.text import Text
 
-from gplang.ui.screens.case_view import Stage
+from gplang.ui.screens.case_view import CaseView
 from gplang.ui.screens.screen import full_screen, key_help
 from gplang.ui.terminal import printable
 
@@ -26,8 +26,8 @@ _HELP = key_help(
 
 
 class Replay:
-    def __init__(self, stage: Stage) -> None:
-        self.stage, self.playing, self.speed = stage, True, SPEEDS.index(10)
+    def __init__(self, view: CaseView) -> None:
+        self.view, self.playing, self.speed = view, True, SPEEDS.index(10)
         self._owed = 0.0
         self._app = full_screen(self._draw, self._keys())
 
@@ -39,7 +39,7 @@ class Replay:
 
     def tick(self, seconds: float) -> None:
         """Take the steps that are due, but never so many that keys have to wait."""
-        debugger, deadline = self.stage.debugger, time.monotonic() + 2 * _FRAME
+        debugger, deadline = self.view.debugger, time.monotonic() + 2 * _FRAME
         self._owed += seconds * SPEEDS[self.speed]
         target = debugger.episode.agent.steps + int(self._owed)
         self._owed %= 1
@@ -59,11 +59,11 @@ class Replay:
 
     def _draw(self, columns: int, rows: int) -> Text:
         state = f"{SPEEDS[self.speed]:,} steps a second" if self.playing else "paused"
-        title = Text.assemble((printable(self.stage.case.name), "heading"), (f" · {state}", "note"))
-        return Text("\n").join([title, self.stage.view(columns, rows - 2), _HELP])
+        title = Text.assemble((printable(self.view.case.name), "heading"), (f" · {state}", "note"))
+        return Text("\n").join([title, self.view.view(columns, rows - 2), _HELP])
 
     def _keys(self) -> KeyBindings:
-        keys, debugger = KeyBindings(), self.stage.debugger
+        keys, debugger = KeyBindings(), self.view.debugger
         moves: dict[str, Callable[[], object]] = {
             "right": debugger.forward_action,
             "left": debugger.back_action,

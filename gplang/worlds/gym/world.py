@@ -16,8 +16,8 @@ from gplang.contract import world
 from gplang.contract.agent import Agent
 from gplang.language.primitives import Operand, Vector
 from gplang.language.tree import Kind, Program
-from gplang.machine.bound_world import Switch
-from gplang.machine.stepping.episode import Errand
+from gplang.machine.bound_world import BoundWorld
+from gplang.machine.stepping.episode import Fragment
 from gplang.support import limits
 from gplang.support.errors import GplangError
 
@@ -179,14 +179,14 @@ def behaviour(player: Player) -> tuple[float, float]:
     return 10 * float(player.observation[0]), player.steps / 10
 
 
-def policy_of(switch: Switch, program: Program) -> Callable[[Any], Any]:
+def policy_of(bound: BoundWorld, program: Program) -> Callable[[Any], Any]:
     if any(definition.symbol.kind is Kind.VARIABLE for definition in program.definitions):
         raise GplangError("a policy does not know when an episode starts, so it can have no var")
-    player, errand = switch.world.hooks["generator"](switch.options, 0), Errand(switch, program)
+    player, fragment = bound.world.hooks["generator"](bound.options, 0), Fragment(bound, program)
 
     def policy(observation: Any) -> Any:
         player.observation = _flat(observation)
-        return player.simulator.action(errand.ask(player, {}))
+        return player.simulator.action(fragment.ask(player, {}))
 
     return policy
 

@@ -7,17 +7,17 @@ import pytest
 
 from gplang.evolution.constant_optimization import tune
 from gplang.evolution.population import Population
-from gplang.evolution.selection import LEXICASE_POOL, Ballot, selection_of
+from gplang.evolution.selection import LEXICASE_POOL, LexicaseScratch, selection_of
 from gplang.evolution.settings import SearchSettings
 from gplang.language.printer import show
 from gplang.machine.codec import Codec
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.machine.genome import Genomes, genome_at, symbol_of, together
 from gplang.machine.scoring import Scores
 from gplang.support.random_streams import stream
 from tests.evolution.test_selection import _tally
 from tests.evolution.variation.test_variation import SLATE, children_of
-from tests.helpers import cases_of, parse, programs_of, run_for, search_for, story_of, switch_for
+from tests.helpers import bound_world, cases_of, parse, programs_of, run_for, search_for, story_of
 
 
 def test_an_age_is_drawn_in_proportion_to_itself():
@@ -25,8 +25,11 @@ def test_an_age_is_drawn_in_proportion_to_itself():
     scores, settings = Scores(np.ones((3, 1)), np.zeros((3, 1), bool), curves), SearchSettings()
     population = Population.of(Genomes(ones, np.zeros(0), ones, ones), scores, settings)
     selection = selection_of(population, SearchSettings(selection="age", tournament=40), 3)
-    counts, ballot = np.zeros(3), Ballot(np.zeros(LEXICASE_POOL, np.int64), np.zeros(3, np.int64))
-    _tally(stream(1), selection, ballot, counts)
+    counts, scratch = (
+        np.zeros(3),
+        LexicaseScratch(np.zeros(LEXICASE_POOL, np.int64), np.zeros(3, np.int64)),
+    )
+    _tally(stream(1), selection, scratch, counts)
     assert counts / counts.sum() == pytest.approx([1 / 6, 2 / 6, 3 / 6], abs=0.01)
 
 
@@ -36,17 +39,17 @@ def test_the_neirotti_preset_copies_the_top_set_and_crosses_it_with_everyone():
     old, texts = search.population, list(map(show, programs_of(search)))
     assert max(program.depth for program in programs_of(search)) == 7
     assert len(search.codec.symbols) == 5 + 13
-    brood, top = search._breed(search.method.parents(), 1), old.best(50)
-    children = [show(search.codec.decode(genome_at(brood.children, i))) for i in range(500)]
+    offspring, top = search._breed(search.method.parents(), 1), old.best(50)
+    children = [show(search.codec.decode(genome_at(offspring.children, i))) for i in range(500)]
     assert children[:50] == [texts[i] for i in top]
-    assert set(brood.origins[50::2]) <= set(top) < set(brood.mates)
+    assert set(offspring.origins[50::2]) <= set(top) < set(offspring.mates)
 
     def symbols(genomes, *indices):
         return Counter(s for i in indices for s in symbol_of(genome_at(genomes, i).nodes))
 
     for i in range(50, 500, 2):
-        parents = symbols(old.genomes, brood.origins[i], brood.mates[i])
-        assert symbols(brood.children, i, i + 1) == parents
+        parents = symbols(old.genomes, offspring.origins[i], offspring.mates[i])
+        assert symbols(offspring.children, i, i + 1) == parents
 
 
 def test_a_sibling_past_the_limit_is_dropped_and_not_replaced_by_its_parent():
@@ -71,9 +74,9 @@ def test_the_calabretta_preset_gives_each_of_the_best_twenty_five_children_of_it
     search = run_for(preset="calabretta", seed=1, trials=2, steps=30).search
     search.step()
     old = search.population
-    brood = search._breed(search.method.parents(), 1)
-    assert Counter(brood.origins.tolist()) == dict.fromkeys(old.best(20).tolist(), 5)
-    child, parent = genome_at(brood.children, 3), genome_at(old.genomes, brood.origins[3])
+    offspring = search._breed(search.method.parents(), 1)
+    assert Counter(offspring.origins.tolist()) == dict.fromkeys(old.best(20).tolist(), 5)
+    child, parent = genome_at(offspring.children, 3), genome_at(old.genomes, offspring.origins[3])
     assert np.array_equal(symbol_of(child.nodes), symbol_of(parent.nodes))
     assert 5 < np.count_nonzero(child.values != parent.values) < 40
     assert 9 < abs(child.values).max() <= 10
@@ -96,10 +99,10 @@ def test_threads_and_short_cuts_change_no_result(settings):
 
 
 def test_tuning_finds_exact_numbers_and_writes_them_short():
-    switch = switch_for("formula", example="sextic")
-    program = parse("(* x x (+ 0.3 (* x (+ 0.5 (* x (+ -1 (* 1.7 x x)))))))", switch)
-    codec = Codec.of(switch, program)
+    bound = bound_world("formula", example="sextic")
+    program = parse("(* x x (+ 0.3 (* x (+ 0.5 (* x (+ -1 (* 1.7 x x)))))))", bound)
+    codec = Codec.of(bound, program)
     genomes = together([codec.encode(program)])
-    tune(Machine(switch), genomes, np.array([0]), codec.rules, cases_of(switch), 4)
+    tune(Evaluator(bound), genomes, np.array([0]), codec.symbol_table, cases_of(bound), 4)
     tuned = " ".join(show(codec.decode(genome_at(genomes, 0))).split())
     assert tuned == "(* x x (+ 1 (* x (+ 0 (* x (+ -2 (* 1 x x)))))))"

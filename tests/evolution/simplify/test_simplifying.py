@@ -4,15 +4,15 @@ from gplang.evolution.simplify import pruning
 from gplang.evolution.simplify.rewriting import rewritten
 from gplang.evolution.simplify.stages import simplify
 from gplang.language.printer import show
-from gplang.machine.evaluator import Machine
+from gplang.machine.evaluator import Evaluator
 from gplang.runs.results import assess
-from tests.helpers import cases_of, parse, switch_for
+from tests.helpers import bound_world, cases_of, parse
 from tests.oracle import Walker
 from tests.scribbler import scribble
 from tests.slate import AGAIN, ONCE
 from tests.worlds.test_maze import RIGHT_HAND, on
 
-SLATE = switch_for(AGAIN, cases=3, steps=25)
+SLATE = bound_world(AGAIN, cases=3, steps=25)
 
 
 def line(program):
@@ -74,43 +74,43 @@ def test_rewriting_changes_no_step_of_thousands_of_random_programs():
 
 
 def test_pruning_cuts_a_route_to_its_fewest_commands():
-    switch, cases = on("route")
+    bound, cases = on("route")
     detours = "turn-right forward turn-left turn-left forward turn-right"
     text = (
         f"{detours} forward forward forward turn-left turn-left turn-left forward forward forward"
     )
-    result = simplify(Machine(switch), parse(text, switch), [cases])
+    result = simplify(Evaluator(bound), parse(text, bound), [cases])
     assert line(result.pruned) == "[forward forward turn-right forward forward]"
     assert result.labels() == ["Pruned from 16 to 6 nodes: no worse on 1 case; others may differ."]
 
 
 def test_pruning_keeps_what_any_set_of_cases_needs():
-    switch, few = on("maze", "###\n#G#\n#.#\n#S#\n###\n")
+    bound, few = on("maze", "###\n#G#\n#.#\n#S#\n###\n")
     program, many = (
-        parse(RIGHT_HAND, switch),
-        cases_of(switch_for("maze", kind="perfect", cases=30)),
+        parse(RIGHT_HAND, bound),
+        cases_of(bound_world("maze", kind="perfect", cases=30)),
     )
-    machine = Machine(switch)
-    assert line(simplify(machine, program, [few]).pruned) == "(world maze) forward"
-    careful = simplify(machine, program, [few, many]).pruned
-    assert assess(machine, careful, many).error <= assess(machine, program, many).error
+    evaluator = Evaluator(bound)
+    assert line(simplify(evaluator, program, [few]).pruned) == "(world maze) forward"
+    careful = simplify(evaluator, program, [few, many]).pruned
+    assert assess(evaluator, careful, many).error <= assess(evaluator, program, many).error
 
 
 def test_pruned_random_programs_are_well_typed_and_no_worse():
-    switch = switch_for(ONCE, cases=14)
-    machine, cases = Machine(switch), cases_of(switch)
+    bound = bound_world(ONCE, cases=14)
+    evaluator, cases = Evaluator(bound), cases_of(bound)
     for seed in range(80):
-        program = parse(scribble(seed), switch)
-        pruned = parse(show(simplify(machine, program, [cases]).pruned), switch)
-        before, after = (assess(machine, each, cases) for each in (program, pruned))
+        program = parse(scribble(seed), bound)
+        pruned = parse(show(simplify(evaluator, program, [cases]).pruned), bound)
+        before, after = (assess(evaluator, each, cases) for each in (program, pruned))
         assert after.error <= before.error
         assert len(after.solved) >= len(before.solved)
 
 
 def test_pruning_says_when_it_gives_up(monkeypatch):
     monkeypatch.setattr(pruning, "BUDGET", 10)
-    switch, cases = on("maze")
+    bound, cases = on("maze")
     assert (
         "limit on work"
-        in simplify(Machine(switch), parse(RIGHT_HAND, switch), [cases]).labels()[-1]
+        in simplify(Evaluator(bound), parse(RIGHT_HAND, bound), [cases]).labels()[-1]
     )

@@ -5,14 +5,14 @@ import pytest
 from gplang.language.printer import show
 from gplang.language.tree import Kind
 from gplang.support.errors import GplangError
-from tests.helpers import programs_of, run_for, search_for, switch_for
+from tests.helpers import bound_world, programs_of, run_for, search_for
 from tests.slate import ONCE
 
-SLATE, ANT = switch_for(ONCE), switch_for("ant")
+SLATE, ANT = bound_world(ONCE), bound_world("ant")
 
 
-def founders(switch, seeds=(), **settings):
-    search = search_for(switch, seeds, **{"population": 300, **settings})
+def founders(bound, seeds=(), **settings):
+    search = search_for(bound, seeds, **{"population": 300, **settings})
     search.step()
     return programs_of(search)
 
@@ -58,13 +58,13 @@ def test_new_numbers_are_rounded_and_span_their_range():
 
 
 def test_what_is_left_out_never_appears():
-    names = names_in(founders(switch_for("maze", cases=1), without=["wall-left?", "and"]))
+    names = names_in(founders(bound_world("maze", cases=1), without=["wall-left?", "and"]))
     assert "wall-right?" in names
     assert not {"wall-left?", "and"} & set(names)
 
 
 def test_a_list_of_only_core_forms_keeps_the_inputs_of_an_expression():
-    learner, core = switch_for("learner", teachers=2, examples=4), ["ev*", "+", "constant"]
+    learner, core = bound_world("learner", teachers=2, examples=4), ["ev*", "+", "constant"]
     assert {"S", "J", "h"} <= set(names_in(founders(learner, primitives=core)))
     assert "J" not in names_in(founders(learner, primitives=core, without=["J"]))
     assert set(names_in(founders(learner, primitives=[*core, "S"]))) == {*core, "S"}

@@ -8,10 +8,10 @@ from gplang.evolution.variation.context import Operator
 from gplang.language.printer import show
 from gplang.machine.genome import RAN, genome_at
 from gplang.support.errors import GplangError
-from tests.helpers import parse, programs_of, search_for, switch_for
+from tests.helpers import bound_world, parse, programs_of, search_for
 from tests.slate import ONCE
 
-SLATE = switch_for(ONCE)
+SLATE = bound_world(ONCE)
 SEEDS = [
     "(var y 1) (define (f a c) (repeat a c) (set y (+ y a 1))) (f 2 (say y)) (say-all #(1 2 3))",
     "(var a senses) (define (f y) (p. y a)) (define (g) (< (f a) 3)) (while g hop) (if even? hop)",

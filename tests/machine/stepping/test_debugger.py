@@ -1,11 +1,11 @@
 import random
 
 from gplang.machine.stepping.debugger import Debugger
-from tests.helpers import cases_of, episode_of, parse, switch_for
+from tests.helpers import bound_world, cases_of, episode_of, parse
 from tests.scribbler import scribble
 from tests.slate import AGAIN
 
-SLATE = switch_for(AGAIN, steps=900)
+SLATE = bound_world(AGAIN, steps=900)
 
 
 def debugger_of(text):

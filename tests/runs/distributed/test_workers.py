@@ -9,7 +9,7 @@ import pytest
 
 from gplang.runs.distributed.processes import Processes
 from gplang.support.errors import GplangError
-from gplang.support.threads import Crew
+from gplang.support.threads import ThreadPool
 from tests.processes import workers_of
 
 LARGE = 50_000_000
@@ -79,4 +79,4 @@ def test_ctrl_c_while_a_worker_is_being_started_is_not_lost(monkeypatch):
 
 def test_the_default_number_of_threads_keeps_to_a_containers_quota(monkeypatch):
     monkeypatch.setattr("loky.backend.context._cpu_count_cgroup", lambda cores: 1)
-    assert Crew().threads == 1
+    assert ThreadPool().threads == 1

@@ -81,11 +81,11 @@ def test_each_seed_has_its_own_generated_cases_unless_they_are_pinned(gplang):
 def test_it_goes_on_where_it_stopped_and_takes_more_seeds(gplang, monkeypatch):
     run_trial, seeds = folder.run_trial, []
 
-    def counting(parcel, seed):
+    def counting(package, seed):
         seeds.append(seed)
         if len(seeds) == 6:
             raise KeyboardInterrupt
-        return run_trial(parcel, seed)
+        return run_trial(package, seed)
 
     monkeypatch.setattr(folder, "run_trial", counting)
     done = gplang("experiment lab/e.toml --threads 1")

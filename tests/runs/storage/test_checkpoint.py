@@ -27,7 +27,7 @@ def test_a_checkpoint_holds_the_population_and_the_history(run):
     saved, population = checkpoint.load(Path("c.npz")), run.search.population
     assert np.array_equal(saved.errors(), population.errors)
     for index in range(len(population.errors)):
-        program = parse(saved.text(index), run.switch).without_unused()
+        program = parse(saved.text(index), run.bound).without_unused()
         assert program == run.program(population, index)
     assert (saved.about.generation, saved.history()) == (3, run.search.history)
 

@@ -130,7 +130,7 @@ LINE_STYLES = {
 }
 
 
-def in_blocks(maze, scale, margin=0, wall="black", floor="white"):
+def in_batches(maze, scale, margin=0, wall="black", floor="white"):
     blocks = Image.fromarray(with_doors(maze).blocks)
     blocks = blocks.resize([round(side * scale) for side in blocks.size], Image.Resampling.NEAREST)
     image = Image.new("RGB", [side + 2 * margin for side in blocks.size], floor)

@@ -5,7 +5,7 @@ import pytest
 from gplang.machine.cases import read_cases
 from gplang.support.errors import GplangError
 from gplang.worlds.mazes.formats.files import open_maze
-from tests.helpers import switch_for
+from tests.helpers import bound_world
 from tests.worlds.mazes.drawn import BLOCK_STYLES, LINE_STYLES, perfect, with_doors
 from tests.worlds.mazes.test_files import AS_SAVED, facts, maze_of
 
@@ -93,19 +93,19 @@ def test_walls_and_ends_are_worked_out(text, expected):
 )
 def test_what_is_ambiguous_is_refused_with_its_cause(text, cause):
     Path("m.txt").write_text(text)
-    switch = switch_for("maze")
+    bound = bound_world("maze")
     with pytest.raises(GplangError, match=cause):
-        read_cases(switch.world, switch.options, [Path("m.txt")])
+        read_cases(bound.world, bound.options, [Path("m.txt")])
 
 
 def test_the_wall_option_settles_it():
     assert summary("######\n#S ~ #\n# ~~G#\n######\n", "#")[3] == 4
     assert summary("######\n#S ~ #\n# ~~G#\n######\n", "#~")[3] is None
     Path("m.txt").write_text(NO_BORDER)
-    switch = switch_for("maze", wall=1, start="0,0", goal="0,3")
+    bound = bound_world("maze", wall=1, start="0,0", goal="0,3")
     with pytest.raises(GplangError, match="goal 0,3 is inside a wall"):
-        read_cases(switch.world, switch.options, [Path("m.txt")])
-    switch = switch_for("maze", wall=1, start="0,0", goal="6,2")
-    assert read_cases(switch.world, switch.options, [Path("m.txt")]).all[0].agent.closest == 12
+        read_cases(bound.world, bound.options, [Path("m.txt")])
+    bound = bound_world("maze", wall=1, start="0,0", goal="6,2")
+    assert read_cases(bound.world, bound.options, [Path("m.txt")]).all[0].agent.closest == 12
     with pytest.raises(GplangError, match="wall is 'x', but the maze has no such character"):
         summary(NO_BORDER, "x")

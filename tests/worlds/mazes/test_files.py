@@ -9,7 +9,7 @@ from gplang.worlds.mazes.formats.files import open_maze
 from gplang.worlds.mazes.formats.text import write_blocks, write_micromouse
 from gplang.worlds.mazes.generators import generate
 from gplang.worlds.mazes.grid import UNREACHED, as_blocks
-from tests.helpers import switch_for
+from tests.helpers import bound_world
 
 POSTS = "o---o---o---o\n|       | G |\no   o   o   o\n| S |       |\no---o---o---o\n"
 BLOCKS = "#####\n#  G#\n# ###\n#S  #\n#####\n"
@@ -79,16 +79,16 @@ def test_a_mistake_in_a_maze_is_located(text, cause):
 
 
 def test_a_folder_is_read_whole_but_for_its_readme_and_hidden_files():
-    switch = switch_for("maze")
+    bound = bound_world("maze")
     Path("set/more").mkdir(parents=True)
     files = {"b.txt": POSTS, "more/a.txt": BLOCKS, "README.md": "Mazes", ".DS_Store": "\0"}
     for name, text in files.items():
         Path("set", name).write_text(text)
-    cases = read_cases(switch.world, switch.options, [Path("set")])
+    cases = read_cases(bound.world, bound.options, [Path("set")])
     assert [case.name for case in cases.all] == ["b.txt", "a.txt"]
     Path("set/c.txt").write_text("oops")
     with pytest.raises(GplangError, match=r"c\.txt"):
-        read_cases(switch.world, switch.options, [Path("set")])
+        read_cases(bound.world, bound.options, [Path("set")])
 
 
 @pytest.mark.parametrize("kind", ["perfect", "looped", "contest"])

@@ -9,7 +9,7 @@ from gplang.worlds.maze.world import distance
 from gplang.worlds.mazes.formats.files import FORMATS, MazeFile, converted, open_maze
 from gplang.worlds.mazes.generators import generate
 from gplang.worlds.mazes.grid import as_blocks, as_thin
-from tests.helpers import switch_for
+from tests.helpers import bound_world
 from tests.worlds.mazes.test_files import AS_SAVED, BLOCKS, POSTS, facts
 
 CONTEST = generate("contest", 16, 16, 1)
@@ -25,8 +25,8 @@ def opened(content, name="m.map"):
 
 
 def cases_in(path):
-    switch = switch_for("maze")
-    return read_cases(switch.world, switch.options, [Path(path)])
+    bound = bound_world("maze")
+    return read_cases(bound.world, bound.options, [Path(path)])
 
 
 def test_binary_mazes_run_up_columns_from_the_south_west():

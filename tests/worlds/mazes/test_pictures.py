@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from gplang.support.errors import GplangError
 from gplang.worlds.mazes.formats.files import open_maze
-from tests.worlds.mazes.drawn import in_blocks, in_lines, painted, perfect, with_doors
+from tests.worlds.mazes.drawn import in_batches, in_lines, painted, perfect, with_doors
 from tests.worlds.mazes.test_files import facts
 
 MAZES = [perfect(7, 5, 1), perfect(20, 20, 2), perfect(13, 17, 3, "looped")]
@@ -36,26 +36,26 @@ def marked(maze):
 
 
 def marked_pixels(maze):
-    image = in_blocks(maze, 1)
+    image = in_batches(maze, 1)
     image.putpixel((1, 0), (0, 255, 0))
     image.putpixel((image.width - 2, image.height - 1), (255, 0, 0))
     return image
 
 
 BLOCKS = {
-    "a pixel a cell.png": lambda m: in_blocks(m, 1),
-    "one bit.bmp": lambda m: in_blocks(m, 1).convert("1"),
-    "palette.gif": lambda m: in_blocks(m, 2).convert("P"),
-    "grey.pgm": lambda m: in_blocks(m, 3, margin=1).convert("L"),
-    "16 bits.png": lambda m: Image.fromarray(np.uint16(in_blocks(m, 1).convert("L")) * 200 + 999),
-    "margin.png": lambda m: in_blocks(m, 10, margin=10),
-    "uneven.png": lambda m: in_blocks(m, 7.3, margin=25),
-    "smoothed.png": lambda m: scaled(in_blocks(m, 10, margin=20), 0.83),
-    "noisy.jpg": lambda m: in_blocks(m, 9, margin=3),
-    "inverted.png": lambda m: in_blocks(m, 5, wall="white", floor="black"),
-    "hedge.png": lambda m: in_blocks(m, 6, wall="darkgreen", floor="wheat"),
+    "a pixel a cell.png": lambda m: in_batches(m, 1),
+    "one bit.bmp": lambda m: in_batches(m, 1).convert("1"),
+    "palette.gif": lambda m: in_batches(m, 2).convert("P"),
+    "grey.pgm": lambda m: in_batches(m, 3, margin=1).convert("L"),
+    "16 bits.png": lambda m: Image.fromarray(np.uint16(in_batches(m, 1).convert("L")) * 200 + 999),
+    "margin.png": lambda m: in_batches(m, 10, margin=10),
+    "uneven.png": lambda m: in_batches(m, 7.3, margin=25),
+    "smoothed.png": lambda m: scaled(in_batches(m, 10, margin=20), 0.83),
+    "noisy.jpg": lambda m: in_batches(m, 9, margin=3),
+    "inverted.png": lambda m: in_batches(m, 5, wall="white", floor="black"),
+    "hedge.png": lambda m: in_batches(m, 6, wall="darkgreen", floor="wheat"),
     "marked.png": marked_pixels,
-    "marked.jpg": lambda m: marked_pixels(m).resize(in_blocks(m, 12).size, 0),
+    "marked.jpg": lambda m: marked_pixels(m).resize(in_batches(m, 12).size, 0),
 }
 LINES = {
     "generator.png": lambda m: in_lines(m, 16, 2),
@@ -104,7 +104,7 @@ def test_a_picture_without_square_cells_is_read_by_pixel_only_if_asked():
 
 
 def test_a_third_colour_is_not_guessed_at():
-    image = in_blocks(MAZES[0], 1)
+    image = in_batches(MAZES[0], 1)
     for place in ((1, 1), (7, 5), (11, 3)):
         image.putpixel(place, (0, 0, 255))
     with pytest.raises(GplangError, match="whether the blue patches are walls"):

@@ -10,7 +10,7 @@ from gplang.support.errors import GplangError
 from gplang.worlds.mazes.formats.movingai import write_map
 from gplang.worlds.mazes.generators import generate
 from gplang.worlds.mazes.grid import as_blocks
-from tests.helpers import result_of, switch_for
+from tests.helpers import bound_world, result_of
 
 GREEDY = (
     "(if (< (+ goal-ahead (* 3 visits-ahead)) (+ goal-here (* 3 visits-here))) forward turn-left)"
@@ -26,8 +26,8 @@ def save(rows, ends):
 
 
 def cases(world, **options):
-    switch = switch_for(world, **options)
-    return read_cases(switch.world, switch.options, [Path("m.map")])
+    bound = bound_world(world, **options)
+    return read_cases(bound.world, bound.options, [Path("m.map")])
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_a_scenario_scores_as_the_same_maze_does_alone(world, program, compiled)
     save(write_map(maze).splitlines()[4:], [*ends, [(1, 1), (1, 1)]])
     alone = [cases(world, steps=80, start=s, goal=g).all[0] for s, g in [*ends, [(1, 1), (1, 1)]]]
     shared, alone = (
-        [case[1:] for case in result_of(program, switch_for(world), each, compiled=compiled).cases]
+        [case[1:] for case in result_of(program, bound_world(world), each, compiled=compiled).cases]
         for each in (cases(world, steps=80), Cases(alone))
     )
     assert shared == alone
