@@ -22,7 +22,7 @@ from tests.helpers import bound_world, cases_of, result_of
 
 USER = """
 import logging, numpy as np, helper
-from gplang.machine.compiler import Kernel
+from gplang.jit.kernel import Kernel
 logging.basicConfig(level=logging.INFO)
 def entry(numbers, index):
     return helper.scaled(numbers[index])
@@ -155,7 +155,7 @@ def test_whole_numbers_never_wrap_unless_they_are_masked():
         assert kernel(*fitting) == entry(*fitting)
     for kind, x in ((1, 2**32), (2, 63), (2, 64), (3, 40), (4, 2**62 + 1)):
         line = entry.__code__.co_firstlineno + (5 if kind == 1 else 6)
-        with pytest.raises(GplangError, match=rf"test_compiler.py:{line}:\d+: .* overflows"):
+        with pytest.raises(GplangError, match=rf"test_kernel.py:{line}:\d+: .* overflows"):
             kernel(kind, x)
 
 
@@ -165,7 +165,7 @@ def test_whole_numbers_never_wrap_unless_they_are_masked():
 )
 def test_a_compiled_function_that_gives_no_number_is_refused_at_its_line(function, cause):
     checked = returns.Checked(function, "it", returns.NUMBER)
-    with pytest.raises(GplangError, match=rf"test_compiler.py:\d+:\d+: .* but gives {cause}"):
+    with pytest.raises(GplangError, match=rf"test_kernel.py:\d+:\d+: .* but gives {cause}"):
         Kernel(lambda x: 1 if checked(x) else 0, cache=False)(1)
 
 

@@ -113,8 +113,8 @@ def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name:
 class _NoSilentRounding(Rewrite):  # type: ignore[misc]
     """Numba would cut a float down to fit a field, which plain Python does not."""
 
-    def match(self, _: Any, batch: Any, typemap: Any, calltypes: Any) -> bool:
-        for each in batch.find_insts(SetAttr):
+    def match(self, _: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
+        for each in block.find_insts(SetAttr):
             if typemap[each.target.name].name == "Agent":
                 given, wanted = typemap[each.value.name], calltypes[each].args[1]
                 if isinstance(given, types.Float) and not isinstance(wanted, types.Float):

@@ -131,9 +131,9 @@ def _each_lane(typing: Any, function: Any, count: Any, arguments: Any, at_once: 
             )
         ]
         with cgutils.for_range(builder, values[1], intp=WORD) as loop:
-            body = builder.batch
+            body = builder.block
             context.get_function(function, inner)(builder, [loop.index, *given])
-            latch = builder.batch
+            latch = builder.block
         for call in (each for each in body.instructions if isinstance(each, ir.CallInstr)):
             call.set_metadata("llvm.access.group", accesses)
         latch.terminator.set_metadata("llvm.loop", marks)

@@ -45,7 +45,7 @@ class _CheckedLower(Lower):  # type: ignore[misc]
 
     @cached_property
     def _statements(self) -> list[Any]:
-        return [each for batch in self.func_ir.batches.values() for each in batch.body]
+        return [each for block in self.func_ir.blocks.values() for each in block.body]
 
     def _is_exact(self, expr: Any) -> bool:
         """Whether the high bits of an expression's value can matter."""
