@@ -1,4 +1,4 @@
-"""An agent that lives in registers.
+"""The Numba type of an agent: its data layout, and the typing and lowering of its fields.
 
 An agent is a row of 8-byte words on the stack. Everything that touches it is inlined, so LLVM
 keeps its fields in registers, and a world writes `agent.x += 1` as it would in Python.
@@ -24,6 +24,8 @@ from gplang.jit.packing import Layout, Slot
 
 
 class AgentType(types.Type):
+    """The type of an agent in compiled code: a struct with the fields of a layout."""
+
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.slots = {slot.name: slot for slot in layout}
@@ -42,12 +44,16 @@ class AgentType(types.Type):
 
 @register_model(AgentType)
 class _AgentModel(models.PrimitiveModel):  # type: ignore[misc]
+    """How LLVM represents an agent: as a pointer to its words."""
+
     def __init__(self, manager: Any, agent_type: AgentType) -> None:
         super().__init__(manager, agent_type, WORD.as_pointer())
 
 
 @infer_getattr
 class _AgentFields(AttributeTemplate):  # type: ignore[misc]
+    """The typing rule for `agent.field`."""
+
     key = AgentType
 
     def generic_resolve(self, agent_type: AgentType, name: str) -> Any:
@@ -111,7 +117,10 @@ def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name:
 
 @register_rewrite("after-inference")
 class _NoSilentRounding(Rewrite):  # type: ignore[misc]
-    """Numba would cut a float down to fit a field, which plain Python does not."""
+    """A type check that refuses to store a float in an int or bool field.
+
+    Numba would truncate it, which plain Python does not.
+    """
 
     def match(self, _: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
         for each in block.find_insts(SetAttr):

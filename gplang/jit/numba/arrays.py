@@ -1,4 +1,4 @@
-"""Arrays that own nothing, and vectors whose length the compiler knows."""
+"""Numba types and lowering for array views, and for vectors of a length known at compile time."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ WORD = ir.IntType(64)
 
 
 class _VectorType(types.Array):
-    """An array whose length is in its type, so that loops over it are unrolled in any helper."""
+    """An array type that includes the length, so that loops over it are unrolled in any helper."""
 
     def __init__(self, dtype: Any, layout: Any, readonly: bool, length: int) -> None:
         self.length = length
