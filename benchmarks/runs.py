@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.common import command, new_run, print_table
-from gplang.evolution.islands import Epoch, run_epoch
+from gplang.evolution.epochs import Epoch, run_epoch
 from gplang.runs.storage.folder import RunFolder
 from gplang.ui.evolving import carry_on
 from tests.cluster import Dask
@@ -75,19 +75,19 @@ def longevity() -> None:
 
 
 def messages() -> None:
-    """A leg of ten generations, from the 50th on. The client sends, receives and merges each."""
+    """An epoch of ten generations, from the 50th on. The client sends, receives and merges each."""
 
     def row(name: str, **settings: object) -> tuple[str, ...]:
         run = new_run(seed=1, islands=2, generations=49, stop_when_solved=False, **settings)
         list(run.search)
-        run.amend(generations=59)
+        run.search.amend(generations=59)
         work, wire, traffic = [], [], []
 
         def dispatch(epochs: list[Epoch]) -> list:
             outcomes = []
             for epoch in epochs:
                 started = time.perf_counter()
-                outcomes.append(run_epoch(run.island(epoch.island), epoch))
+                outcomes.append(run_epoch(run.search.new_island(epoch.island), epoch))
                 work.append(time.perf_counter() - started)
                 sent, received = pickle.dumps(epoch), pickle.dumps(outcomes[-1])
                 pickle.loads(received)
@@ -95,17 +95,17 @@ def messages() -> None:
                 traffic.append(len(sent) + len(received))
             return outcomes
 
-        run.search.dispatch = dispatch
-        commit, started = run.search.prepare(), time.perf_counter()
-        commit()
-        client = mean(wire) + (time.perf_counter() - started) / 2 + overhead
+        run.search.dispatch, started = dispatch, time.perf_counter()
+        run.search.tell()
+        merging = time.perf_counter() - started - sum(work) - sum(wire)
+        client = mean(wire) + merging / 2 + overhead
         serial = client + mean(traffic) / _BYTES_A_SECOND
         figures = f"{mean(traffic) / 1e3:,.0f}", f"{mean(work) * 1e3:,.0f}", f"{serial * 1e3:.1f}"
         return name, *figures, f"{mean(work) / serial:,.0f}"
 
     overhead = _seconds_a_task()
     rows = (row("maze"), row("`koza`", preset="koza"), row("ant", world="ant"))
-    columns = "kB a leg", "ms on the worker", "ms in turn", "islands at half efficiency"
+    columns = "kB an epoch", "ms on the worker", "ms in turn", "islands at half efficiency"
     print(f"Dask takes {overhead * 1e3:.1f} ms a task.\n")
     print_table(("", *columns), rows)
 

@@ -22,7 +22,7 @@ from gplang.runs.storage.resuming import restore
 from gplang.support.errors import GplangError
 from gplang.support.files import SHIPPED
 from gplang.worlds import load_world
-from tests.helpers import quietly, run_for
+from tests.helpers import quietly, run_for, step
 from tests.worlds.mazes.drawn import BLOCK_STYLES, LINE_STYLES, in_batches, in_lines, perfect
 
 _WORDS = '( ) [ ] #( | " ; : , . - + # o S G --- 0 1 -1 e9 é − ² ٣ define var set world'
@@ -146,7 +146,7 @@ def checkpoints():
         for index in range(len(saved.sizes())):
             saved.text(index)
         restore(resumed, saved, {})
-        resumed.search.step()
+        step(resumed.search)
 
     return make, read
 

@@ -5,9 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from gplang.evolution.progress import TrainingSet
 from gplang.evolution.search import Search
 from gplang.evolution.settings import SearchSettings
+from gplang.evolution.training import TrainingSet
 from gplang.language.checker import check
 from gplang.language.printer import show
 from gplang.language.syntax.reader import read
@@ -68,6 +68,11 @@ def search_for(bound, seeds=(), threads=1, **settings):
 
 def run_for(threads=1, **settings):
     return Run(set_up({key: Given(value, "a test") for key, value in settings.items()}), threads)
+
+
+def step(search):
+    (generation,) = search.tell()
+    return generation
 
 
 def programs_of(search):

@@ -1,12 +1,40 @@
-"""Finding programs that are the same, so that each is scored once."""
+"""Scoring each distinct program of a generation once."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gplang.jit.arrays import Ints
 from gplang.jit.kernel import compiled
+from gplang.machine.cases import Cases
+from gplang.machine.codec import SymbolTable
+from gplang.machine.evaluator import Evaluator, SideTask
 from gplang.machine.genome import Genome, Genomes, genome_at
+from gplang.machine.scoring import Scores
 from gplang.support.random_streams import mix
+
+
+def fill_distinct(
+    evaluator: Evaluator,
+    scores: Scores,
+    known: NDArray[np.bool_] | None,
+    genomes: Genomes,
+    symbol_table: SymbolTable,
+    cases: Cases,
+    meanwhile: SideTask = None,
+) -> int:
+    """Fill in the scores that are not `known`, and tell how many programs were run. Without
+    `known`, even duplicates are."""
+    if known is None:
+        todo = np.arange(len(genomes.sizes))
+        copies = originals = todo[:0]
+    else:
+        todo, copies, originals = distinct(genomes, known)
+    evaluator.fill(scores, todo, genomes, symbol_table, cases, meanwhile)
+    # A duplicate shares its original's very nodes, and so their marks of what ran.
+    for array in (*scores, genomes.starts):
+        if array.size:
+            array[copies] = array[originals]
+    return len(todo)
 
 
 def distinct(genomes: Genomes, known: NDArray[np.bool_]) -> tuple[Ints, Ints, Ints]:

@@ -16,6 +16,8 @@ def undominated(sizes: Ints, errors: Floats) -> Ints:
 
 
 class Front:
+    """An archive of the best program that has been seen at each size."""
+
     def __init__(self) -> None:
         self.members: list[Population] = []
         """One program each, from the smallest to the best."""

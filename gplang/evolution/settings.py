@@ -1,10 +1,19 @@
 """Everything that decides a search."""
 
-from typing import Annotated, Literal, Self
+import pkgutil
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    model_validator,
+)
 
-from gplang.machine.scoring import Details
 from gplang.support import limits
 
 Rate = Annotated[float, Field(ge=0, le=1e9)]
@@ -12,13 +21,21 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Depth = Annotated[int, Field(ge=0, le=limits.EVOLVED_DEPTH)]
 Bound = Annotated[float, Field(ge=-1e100, le=1e100)]
 TypeName = Literal["command", "bool", "number", "vector"]
+SelectionName = Literal[
+    "tournament", "roulette", "lexicase", "pareto", "curiosity", "age", "turns", "function"
+]
+if TYPE_CHECKING:
+    Method = str
+else:
+    _STRATEGIES = pkgutil.iter_modules([str(Path(__file__).with_name("strategies"))])
+    Method = Literal[tuple(module.name.replace("_", "-") for module in _STRATEGIES)]
 
 
 def _split(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
-TABLES_OF_NAMES = ("weights", "atom_rates", "motifs")
+TABLES_OF_NAMES = ("weights", "atom_rates", "motifs", "operator_functions")
 """Settings whose entries are the user's own words."""
 
 Listed = BeforeValidator(_split)
@@ -26,6 +43,8 @@ Listed = BeforeValidator(_split)
 
 
 class Model(BaseModel):
+    """A table of settings, which refuses unknown keys."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
@@ -48,21 +67,24 @@ class Operators(Model):
         0, description="Make a function that only calls another a copy of it."
     )
 
-    @model_validator(mode="after")
-    def _some_rate(self) -> Self:
-        if not any(rate for _, rate in self):
-            raise ValueError("at least one operator needs a rate above 0")
-        return self
+
+def _some_rate(operators: Operators | None, info: ValidationInfo) -> Operators | None:
+    rates = *dict(operators or {}).values(), *info.data.get("operator_functions", {}).values()
+    if operators and not any(rates):
+        raise ValueError("at least one operator needs a rate above 0")
+    return operators
 
 
 class Change(Model):
-    """What is different from one generation on."""
+    """An entry of the schedule: what is different from one generation on."""
 
     generation: int = Field(ge=1)
-    operators: Operators | None = None
+    operators: Annotated[Operators | None, AfterValidator(_some_rate)] = None
 
 
 class SearchSettings(Model):
+    """The settings of the search itself, apart from its world and files."""
+
     seed: int = Field(0, ge=0, lt=2**63)
     population: int = Field(1000, ge=1, le=limits.POPULATION, description="Programs a generation.")
 
@@ -85,11 +107,15 @@ class SearchSettings(Model):
     migrate_every: int = Field(10, ge=1, description="Generations between migrations.")
     migrants: int = Field(5, ge=0, description="An island's best so many, up to half, go on.")
 
-    method: Literal["gp", "map-elites", "novelty", "random"] = Field(
-        "gp", description="What parents are chosen from, and for."
+    method: Method = Field("gp", description="The strategy: what parents are chosen from, and for.")
+    selection: SelectionName = Field("tournament", description="How parents are chosen.")
+    selection_function: str | None = Field(
+        None, description="With `function`, the name of the one given in Python."
     )
-    selection: Literal["tournament", "roulette", "lexicase", "curiosity", "age", "turns"] = Field(
-        "tournament", description="How parents are chosen."
+    objectives: Annotated[tuple[str, ...], Listed] = Field(
+        ("error", "size"),
+        min_length=2,
+        description="What `pareto` lowers: error, size, steps or measures. `-NAME` is raised.",
     )
     tournament: int = Field(7, ge=1, le=100_000, description="Programs in a tournament.")
     top: int = Field(0, ge=0, description="A first parent is one of the best so many; 0 for all.")
@@ -111,7 +137,10 @@ class SearchSettings(Model):
         False, description="Whether the smaller of two equals wins a tournament."
     )
 
-    operators: Operators = Field(
+    operator_functions: dict[str, Rate] = Field(
+        {}, description="A table of the rates of operators given in Python, by name."
+    )
+    operators: Annotated[Operators, AfterValidator(_some_rate)] = Field(
         Operators(
             cloning=5, crossover=60, subtree_mutation=15, point_mutation=15, constant_mutation=5
         ),
@@ -192,20 +221,11 @@ class SearchSettings(Model):
     def migrants_sent(self) -> int:
         return min(self.migrants, self.population // 2) * (self.islands > 1)
 
-    @property
-    def uses_behaviour(self) -> bool:
-        return self.method in ("map-elites", "novelty")
-
-    @property
-    def details(self) -> Details:
-        """Which of a case's details the search needs."""
-        return "curves" if self.selection == "age" else self.uses_behaviour
-
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         rates = [self.operators, *filter(None, (change.operators for change in self.schedule))]
         others = [name for each in rates for name, rate in each if rate and name != "crossover"]
-        if self.siblings and others:
+        if self.siblings and (others := [*others, *self.operator_functions]):
             raise ValueError(f"siblings come only from crossover, so give {others[0]} the rate 0")
         for name in ("first_depth", "constants"):
             if getattr(self, name)[0] > getattr(self, name)[1]:

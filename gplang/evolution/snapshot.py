@@ -1,4 +1,4 @@
-"""A search's memory as plain named arrays, for a checkpoint or a message to a worker."""
+"""Snapshots: a search's state as plain named arrays, for a checkpoint or a message to a worker."""
 
 from collections.abc import Mapping
 from typing import Any, TypeAlias
@@ -26,7 +26,7 @@ from gplang.machine.scoring import Scores
 
 Array: TypeAlias = NDArray[Any]
 Snapshot: TypeAlias = dict[str, Array]
-Memory: TypeAlias = dict[str, Any]
+State: TypeAlias = dict[str, Any]
 """Arrays and populations, by name."""
 
 
@@ -34,9 +34,9 @@ class Damaged(Exception):
     """A snapshot is not one that this search could have made. The argument names the part."""
 
 
-def snapshot_of(memory: Memory, codec: Codec) -> Snapshot:
+def snapshot_of(state: State, codec: Codec) -> Snapshot:
     snapshot: Snapshot = {}
-    for name, value in memory.items():
+    for name, value in state.items():
         if isinstance(value, Population):
             parts = _arrays(value.genomes, codec) | value.scores._asdict()
             snapshot |= {f"{name}.{part}": array for part, array in parts.items()}
@@ -79,7 +79,7 @@ def narrowed(numbers: NDArray[Any]) -> NDArray[Any]:
 
 
 class SnapshotReader:
-    """Takes things out of a snapshot. It may be from any file, so nothing in it is trusted."""
+    """Checked access to a snapshot's arrays and populations, as it may come from any file."""
 
     def __init__(
         self, snapshot: Mapping[str, NDArray[Any]], codec: Codec, settings: SearchSettings
@@ -90,12 +90,15 @@ class SnapshotReader:
         return checked(self._snapshot, name, dtype, *shape)
 
     def population(
-        self, name: str, count: int | None, cases: int, columns: int | None = None
+        self, name: str, count: int | None, cases: int | None, columns: int | None = None
     ) -> Population:
         genomes = self.genomes(name, count)
-        shape = len(genomes.sizes), cases
+        errors = self.array(f"{name}.errors", np.float64, len(genomes.sizes), cases)
+        shape = errors.shape
+        if len(errors) and not errors.size:
+            raise Damaged(f"{name}.errors")
         scores = Scores(
-            self.array(f"{name}.errors", np.float64, *shape),
+            errors,
             self.array(f"{name}.solved", bool, *shape),
             self.array(f"{name}.details", np.float64, *shape, columns),
         )

@@ -1,4 +1,4 @@
-"""Carrying a run on, for the command line and the REPL alike."""
+"""Running a search to its end with a display, for the command line and the REPL alike."""
 
 from contextlib import suppress
 
@@ -23,9 +23,9 @@ _STOPPED = {
 def introduce(run: Run) -> None:
     settings, search = run.settings, run.search
     cases = counted(len(run.cases), "case")
-    if search.training_set().draw:
+    if search.schedule.sets[search.environment].draw:
         cases = counted(settings.sample, "case")
-        cases += "" if settings.uses_behaviour else " new to each generation"
+        cases += " new to each generation" * search.schedule.redraws
     programs = counted(settings.population, "program")
     programs += f" on each of {settings.islands:,} islands" * (settings.islands > 1)
     say(f"Evolving {programs} for {settings.world}, on {cases}.")
@@ -40,13 +40,9 @@ def carry_on(
     run, search = folder.run, folder.run.search
     folder.save_settings()
     try:
-        with spread(run, workers), progress(run, quiet=quiet) as tell:
-            while not search.stopped:
-                commit = search.prepare()
-                with patience():
-                    generations = commit()
-                    folder.record(generations, search.censuses(generations))
-                tell(generations)
+        with spread(run, workers), progress(run, quiet=quiet) as show:
+            for generation in search:
+                show(generation.statistics)
     except KeyboardInterrupt:
         if not search.upcoming:
             raise

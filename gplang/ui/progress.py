@@ -11,7 +11,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from gplang.evolution.progress import Generation, Statistics
+from gplang.evolution.history import Statistics
 from gplang.language.printer import show
 from gplang.runs.run import Run
 from gplang.support.errors import counted
@@ -23,10 +23,10 @@ _ROWS_BESIDES_CODE = 13
 
 
 @contextmanager
-def progress(run: Run, *, quiet: bool = False) -> Iterator[Callable[[list[Generation]], None]]:
+def progress(run: Run, *, quiet: bool = False) -> Iterator[Callable[[Statistics], None]]:
     """Gives a function to call with each new generation."""
     if quiet or not out.is_terminal or out.is_dumb_terminal:
-        yield lambda generations: None if quiet else _print_lines(run, generations)
+        yield lambda now: None if quiet else _print_line(run, now)
         return
     with Live(console=out, transient=True, refresh_per_second=5, get_renderable=lambda: panel(run)):
         yield lambda _: None
@@ -40,16 +40,14 @@ def line(now: Statistics) -> str:
     )
 
 
-def _print_lines(run: Run, generations: list[Generation]) -> None:
+def _print_line(run: Run, now: Statistics) -> None:
     """Every generation at first, then every tenth, then every hundredth, and the last."""
-    search = run.search
-    for now, _ in generations:
-        is_change = now.generation == search.training_set(now.generation).start > 0
-        is_last = search.stopped and now is search.history[-1]
-        if is_change:
-            say("The environment changes.", "note")
-        if now.generation % 10 ** (len(str(now.generation // 2)) - 1) == 0 or is_change or is_last:
-            say(line(now))
+    is_change = now.generation in run.search.schedule.starts[1:]
+    is_last = run.search.stopped and now is run.search.history[-1]
+    if is_change:
+        say("The environment changes.", "note")
+    if now.generation % 10 ** (len(str(now.generation // 2)) - 1) == 0 or is_change or is_last:
+        say(line(now))
 
 
 def sparkline(values: Sequence[float], width: int) -> str:

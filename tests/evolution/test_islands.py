@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 from gplang.language.printer import show
 from tests.helpers import programs_of, run_for
 
@@ -5,9 +7,9 @@ ANT = {"world": "ant", "population": 20, "seed": 1, "stop_when_solved": False}
 
 
 def island(run, number):
-    search = run.island(number)
-    search.restore([run.search.snapshots()[number]], run.search.upcoming)
-    return search
+    return SimpleNamespace(
+        population=run.search.islands[number].population, program=run.search.program
+    )
 
 
 def finished(**settings):

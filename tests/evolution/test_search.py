@@ -4,7 +4,7 @@ import pytest
 
 from gplang.language.printer import show
 from tests.evolution.variation.test_variation import SEEDS
-from tests.helpers import bound_world, run_for, search_for, story_of
+from tests.helpers import bound_world, run_for, search_for, step, story_of
 from tests.slate import AGAIN, ONCE
 
 RUNS = {
@@ -42,7 +42,7 @@ def test_a_child_changed_only_in_dead_code_is_not_run():
     search = search_for(
         bound_world(ONCE), seeds, population=50, aim=0, operators={"constant_mutation": 1}
     )
-    assert [search.step().statistics.simulated for _ in range(2)] == [1, 0]
+    assert [step(search).statistics.simulated for _ in range(2)] == [1, 0]
     assert len(set(story_of(search)[1])) > 1
 
 
@@ -52,7 +52,7 @@ def test_nan_never_wins_and_is_counted(selection):
     search = search_for(
         bound_world(ONCE), seeds, population=100, generations=5, selection=selection
     )
-    first = search.step()
+    first = step(search)
     assert first.statistics.non_finite == 99
     assert show(search.program(first.best)).startswith("[hop")
     assert all(math.isfinite(generation.statistics.champion_error) for generation in search)
@@ -97,13 +97,13 @@ def test_a_solution_is_the_champion_whatever_its_size_costs():
 def test_an_interrupted_generation_leaves_the_search_as_it_was(monkeypatch):
     whole, broken = (run_for(seed=1, **RUNS["koza"]).search for _ in range(2))
     for search in (whole, broken):
-        search.step()
-        search.step()
+        step(search)
+        step(search)
 
     def interrupt(*_):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as subtree, pytest.raises(KeyboardInterrupt):
         subtree.setattr(broken.evaluator, "fill", interrupt)
-        broken.step()
+        step(broken)
     assert story_of(broken) == story_of(whole)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gplang.evolution.population import Population
-from gplang.evolution.selection import LEXICASE_POOL, LexicaseScratch, select, selection_of
+from gplang.evolution.selection.schemes import LEXICASE_POOL, LexicaseScratch, select, selection_of
 from gplang.evolution.settings import SearchSettings
 from gplang.jit.kernel import compiled
 from gplang.machine.genome import Genomes

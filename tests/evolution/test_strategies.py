@@ -35,10 +35,10 @@ def test_map_elites_keeps_the_smallest_best_program_of_each_niche():
             scores.details[:, 0, 2:].tolist(), errors, genomes.sizes, strict=True
         ):
             best[tuple(niche)] = min(best.get(tuple(niche), (np.inf, 0)), (error, size))
-    elites = search.method.elites
+    elites = search.islands[0].strategy.archive
     copies = take(elites.genomes, np.arange(len(elites.errors)))
     again = search.evaluator.score(
-        copies, search.codec.symbol_table, search.training_set().fixed, details=True
+        copies, search.codec.symbol_table, search.schedule.at(0).fixed, details=True
     )
     found = zip(again.details[:, 0, 2:].tolist(), again.errors[:, 0], copies.sizes, strict=True)
     assert {tuple(niche): (error, size) for niche, error, size in found} == best
@@ -99,7 +99,7 @@ def test_a_schedule_changes_the_rates():
 
 def test_each_generation_meets_new_mazes_and_never_those_that_choose_the_champion():
     run = run_for(seed=1, population=10, generations=3)
-    groups = [run.cases, run.test_cases, *map(run.search.sample, range(4))]
+    groups = [run.cases, run.test_cases, *map(run.search.schedule.sample, range(4))]
     mazes = [case.agent.walls.tobytes() for cases in groups for case in cases.all]
     assert len(set(mazes)) == len(mazes)
 

@@ -8,7 +8,7 @@ from gplang.contract.world import World
 from gplang.machine.evaluator import Evaluator
 from gplang.machine.genome import unmarked
 from gplang.support.threads import ThreadPool
-from tests.helpers import bound_world, cases_of, result_of, search_for
+from tests.helpers import bound_world, cases_of, result_of, search_for, step
 
 NUMBERS = "constant + - negate * % abs min max Psqr Pexp Plog sin cos sigmoid < if-number"
 
@@ -26,7 +26,7 @@ NUMBERS = "constant + - negate * % abs min max Psqr Pexp Plog sin cos sigmoid < 
 )
 def test_blocks_give_exactly_what_the_interpreter_gives(bound, primitives):
     search = search_for(bound, primitives=primitives, functions=1, first_depth=(1, 3), max_size=60)
-    search.step()
+    step(search)
     outcomes = []
     for how in ({"in_batches": False}, {}, {"pool": ThreadPool(3)}):
         genomes = unmarked(search.population.genomes)

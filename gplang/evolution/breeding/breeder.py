@@ -1,6 +1,6 @@
-"""Makes generations, on threads."""
+"""The breeder, which makes each generation's children on a pool of threads."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -10,14 +10,20 @@ from gplang.evolution.breeding.atom_mutation import chances_of, mutate_atoms, re
 from gplang.evolution.breeding.offspring import Initialization, Offspring, breed
 from gplang.evolution.breeding.seeds import aligned, check_seeds
 from gplang.evolution.breeding.siblings import breed_siblings
-from gplang.evolution.selection import LEXICASE_POOL, LexicaseScratch, Pairing, by_tournament
+from gplang.evolution.breeding.user_operators import OperatorFunction, UserOperators
+from gplang.evolution.selection.schemes import (
+    LEXICASE_POOL,
+    LexicaseScratch,
+    Pairing,
+    by_tournament,
+)
 from gplang.evolution.settings import Operators, SearchSettings
 from gplang.evolution.variation.context import VariationContext, running_rates, variation_of
 from gplang.evolution.variation.functions import blank_functions
 from gplang.evolution.variation.grammar import at_depth, build_grammar, root_sorts
 from gplang.evolution.variation.growing import new_patch
 from gplang.evolution.variation.primitive_set import primitive_set
-from gplang.jit.arrays import Ints
+from gplang.jit.arrays import Floats, Ints
 from gplang.language.tree import Program
 from gplang.machine.bound_world import BoundWorld
 from gplang.machine.codec import Codec
@@ -34,7 +40,7 @@ _FIRST_GUESS, _HEADROOM = 100, 8
 class Breeder:
     """Grows and varies the programs of one run.
 
-    Children go into two arenas in turn, so only the brood last accepted stays valid. `take`
+    Children go into two arenas in turn, so only the generation last accepted stays valid. `take`
     copies the genomes that must last longer.
     """
 
@@ -44,6 +50,7 @@ class Breeder:
         settings: SearchSettings,
         seeds: Sequence[Program],
         pool: ThreadPool,
+        functions: Mapping[str, OperatorFunction] | None = None,
     ) -> None:
         if settings.fixed_shape and not seeds:
             raise GplangError("fixed_shape keeps the shape of a seed program; give one with --from")
@@ -59,7 +66,9 @@ class Breeder:
         self._settings, self._pool = settings, pool
         self._chances = chances_of(settings, self.codec, chosen)
         grammar = build_grammar(self.codec, chosen, settings)
+        self._user_operators = functions and UserOperators(settings, self.codec, functions)
         variation = variation_of(settings, self.codec)
+        variation = variation._replace(running_rates=self._running_rates(settings.operators))
         self._contexts = [
             VariationContext(
                 grammar, variation, new_patch(settings.max_size, self.codec.has_numbers)
@@ -80,7 +89,7 @@ class Breeder:
             np.array(sorts), spare, *depths, float(settings.full_trees), start
         )
 
-    def found(self, seed: int, *, with_seeds: bool) -> Offspring:
+    def initial(self, seed: int, *, with_seeds: bool) -> Offspring:
         """A generation of random programs, perhaps after the seed programs."""
         nobody, kept = by_tournament(np.zeros(0), 0), np.arange(self._seed_count * with_seeds)
         if not self._settings.fixed_shape:
@@ -95,17 +104,23 @@ class Breeder:
     ) -> Offspring:
         """The next generation. Only if it meets its parents' cases may it inherit their scores."""
         offspring = self._offspring(seed, parents, pairing, kept, inherit)
+        if self._user_operators:
+            offspring = self._user_operators.applied(offspring)
         if self._chances:
             mutate_atoms(offspring, self._contexts[0], self._chances)
         return offspring
 
     def set_rates(self, operators: Operators) -> None:
-        self._contexts[0].variation.running_rates[:] = running_rates(
-            operators
-        )  # all shops share it
+        self._contexts[0].variation.running_rates[:] = self._running_rates(operators)  # shared
+
+    def _running_rates(self, operators: Operators) -> Floats:
+        totals = running_rates(operators)
+        return np.append(
+            totals, totals[-1] + np.cumsum([*self._settings.operator_functions.values()])
+        )
 
     def accept(self) -> None:
-        """Keep the latest brood, and let the next overwrite the one before it."""
+        """Keep the latest generation, and let the next overwrite the one before it."""
         self._arenas.reverse()
 
     def _offspring(
@@ -137,7 +152,7 @@ class Breeder:
                 inherit,
                 *counters,
             )
-            if self._settings.siblings and len(pairing.mates.ranks):
+            if self._settings.siblings and len(pairing.mates.keys):
                 breed_siblings(offspring, self._contexts[0], pairing, self._scratches[0])
             else:
                 breed.load(offspring, self._contexts[0], pairing, self._scratches[0], self._initial)

@@ -1,11 +1,11 @@
-"""One thread's share of making a generation. Each child has its own random stream."""
+"""The compiled breeding loop, which threads share. Each child has its own random stream."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gplang.evolution.selection import LexicaseScratch, Pairing, first_parent, select
+from gplang.evolution.selection.schemes import LexicaseScratch, Pairing, first_parent, select
 from gplang.evolution.variation.context import Operator, VariationContext
 from gplang.evolution.variation.grammar import at_depth
 from gplang.evolution.variation.growing import GrowthLimits, grow, seal
@@ -25,6 +25,8 @@ from gplang.machine.genome import RAN, Genome, Genomes, fetch_ahead, genome_at
 from gplang.support.random_streams import below, branch, uniform, weighted
 from gplang.support.threads import claim
 
+BUILT_IN_OPERATORS = len(Operator)
+"""A user's own operators are numbered from here. Their children start as clones."""
 _GROWN = -1
 """In place of an operator, for generation 0."""
 _BATCH = 32
@@ -34,7 +36,7 @@ _CHUNK = 4096
 
 
 class Offspring(NamedTuple):
-    """A generation in the making."""
+    """A generation of children while it is bred, with the parents that each came from."""
 
     seed: int
     parents: Genomes
@@ -51,7 +53,7 @@ class Offspring(NamedTuple):
     """Whether scores may be inherited at all."""
     claimed_children: Ints
     claimed_nodes: Ints
-    """If this passes the length of the children's arrays, the brood must be made again."""
+    """If this passes the length of the children's arrays, the generation must be made again."""
 
 
 class Initialization(NamedTuple):
@@ -111,7 +113,7 @@ def _choose_parents(
     operator, origin = _GROWN, 0
     if child < len(offspring.kept):
         operator, origin = Operator.CLONING.value, offspring.kept[child]
-    elif len(pairing.mates.ranks):
+    elif len(pairing.mates.keys):
         operator = weighted(context.patch.rng, context.variation.running_rates)
         origin = first_parent(context.patch.rng, pairing, scratch, child - len(offspring.kept))
     offspring.operators[child], offspring.origins[child], offspring.mates[child] = (
@@ -148,7 +150,9 @@ def _new_trees(context: VariationContext, initial: Initialization, parent: Genom
 
 def _vary(context: VariationContext, operator: int, parent: Genome, mate: Genome) -> Edit:
     variation = context.variation
-    for _ in range(0 if operator == Operator.CLONING else variation.attempts):
+    for _ in range(
+        variation.attempts if Operator.CLONING.value < operator < BUILT_IN_OPERATORS else 0
+    ):
         edit = propose(context, operator, parent, mate)
         if is_within(parent, edit, variation.max_size, variation.max_depth):
             if not changes_nothing(parent, edit):

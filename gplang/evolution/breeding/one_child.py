@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gplang.evolution.breeding.breeder import Breeder
-from gplang.evolution.selection import Pairing, by_weight
+from gplang.evolution.selection.schemes import Pairing, by_weight
 from gplang.evolution.settings import Operators, SearchSettings
 from gplang.language.tree import Program
 from gplang.machine.bound_world import BoundWorld
@@ -26,6 +26,7 @@ def one_child(
     }
     changes = {"population": _TRIES, "operators": operators, "aim": 0, "without": (), **room}
     extras = "functions", "siblings", "atom_mutation", "atom_rates", "number_mutation"
+    changes["operator_functions"] = {}
     changes |= {name: SearchSettings.model_fields[name].default for name in extras}
     settings = settings.model_copy(update=changes)
     breeder = Breeder(bound, settings, parents, ThreadPool(1))

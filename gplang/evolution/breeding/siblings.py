@@ -1,7 +1,7 @@
 """Breeding by crossovers that each give two children, of which one past the limits is dropped."""
 
 from gplang.evolution.breeding.offspring import Offspring, write_child
-from gplang.evolution.selection import LexicaseScratch, Pairing, first_parent, select
+from gplang.evolution.selection.schemes import LexicaseScratch, Pairing, first_parent, select
 from gplang.evolution.variation.context import Operator, VariationContext
 from gplang.evolution.variation.operators import donor_in, graft
 from gplang.evolution.variation.points import ANYWHERE, NONE, PointFilter, pick

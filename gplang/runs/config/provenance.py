@@ -25,7 +25,9 @@ log = logging.getLogger(__name__)
 
 SEEN = ".seen"
 """Beside a seed program, a file with this suffix lists the digests of the cases that trained it."""
-_EVOLVED = re.compile(r"(best(?:-edited-\d+)?|(?:front|generations|trials)/(\d{1,19}))\.lisp")
+_EVOLVED = re.compile(
+    r"(best(?:-edited-\d+)?|(?:front|generations|trials)/(\d{1,19})(?:-\d+)?)\.lisp"
+)
 _EVOLVED_BY = "; Evolved by: gplang evolve settings.toml"
 _UNNAMED = "files of cases"
 

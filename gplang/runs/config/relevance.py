@@ -4,15 +4,15 @@ import logging
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from gplang.evolution.selection.selector import SETTINGS
 from gplang.evolution.settings import SearchSettings
+from gplang.evolution.strategy import VARIATION, strategy_of
 from gplang.runs.config.layers import Layer
 from gplang.runs.config.schedule import Environment
 
 log = logging.getLogger(__name__)
 
-_SELECTION = "selection tournament top epsilon size_case"
-_VARIATION = """operators aim at_end inner_points crossover_types attempts siblings atom_mutation
-    atom_rates number_mutation mutation_depth"""
+_CHOSEN_BY_STRATEGY = VARIATION.union(*SETTINGS.values())
 
 
 class Exclusion(NamedTuple):
@@ -64,21 +64,16 @@ def check_effect(
 
 def _exclusions(settings: SearchSettings) -> Iterator[tuple[str, str]]:
     """Names of settings, with the setting that rules them out."""
-    method, selection = settings.method, settings.selection
-    if method == "random":
-        yield f"{_SELECTION} {_VARIATION} elite", "method"
-    if method == "novelty":
-        yield "top epsilon size_case" + " selection" * (selection != "tournament"), "method"
-    if method == "map-elites":
-        yield "elite", "method"
-        if selection == "curiosity":
-            yield "tournament top", "selection"
-    if method != "novelty" and selection not in ("tournament", "age", "curiosity"):
-        yield "tournament", "selection"
-    if selection != "lexicase":
-        yield "epsilon size_case", "selection"
-    if method == "gp" and selection == "curiosity":
+    strategy = strategy_of(settings)
+    selections = strategy.selections or ("",)
+    is_taken = settings.selection in selections
+    if not is_taken:
         yield "selection", "method"
+    ever_used = set[str]().union(*map(strategy.uses, selections))
+    for name in _CHOSEN_BY_STRATEGY - strategy.uses(
+        settings.selection if is_taken else selections[0]
+    ):
+        yield name, "selection" if is_taken and name in ever_used else "method"
     if settings.siblings:
         yield "aim at_end inner_points attempts mutation_depth", "siblings"
     if settings.islands == 1:

@@ -6,6 +6,7 @@ preset, the first seed program's `world` form, a settings file, and the command 
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from pydantic import Field
 from gplang.contract.world import World
 from gplang.evolution.settings import TABLES_OF_NAMES, Operators, SearchSettings
 from gplang.machine.bound_world import BoundWorld
+from gplang.machine.cases import cases_for
 from gplang.runs.config.layers import (
     Given,
     Layer,
@@ -34,7 +36,7 @@ from gplang.runs.config.programs import (
 from gplang.runs.config.relevance import check_effect
 from gplang.runs.config.schedule import Change, Environment, Paths, environments
 from gplang.support import limits
-from gplang.support.errors import Source, choices
+from gplang.support.errors import GplangError, Source, choices
 from gplang.support.files import check_no_links
 from gplang.support.random_streams import new_seed
 
@@ -56,6 +58,8 @@ _ALL_IN_VERSION_1 = {
 
 
 class Settings(SearchSettings):
+    """All the settings of a run: those of its search, with its world and files."""
+
     version: int = Field(
         VERSION, ge=1, description="Of the format. It marks a run folder's own settings."
     )
@@ -83,10 +87,12 @@ class Settings(SearchSettings):
 
 
 class Setup(NamedTuple):
+    """Validated settings, with the world and the environments that they describe."""
+
     settings: Settings
     bound: BoundWorld
     environments: tuple[Environment, ...]
-    """The first has that switch."""
+    """The first has that bound world."""
 
 
 def read_settings(path: Path, *, confined: bool = False) -> Layer:
@@ -103,7 +109,23 @@ def read_settings(path: Path, *, confined: bool = False) -> Layer:
     if (version := layer.get("version")) and isinstance(version.value, int):
         if version.value > VERSION:
             raise version.blame("a later gplang wrote these settings; upgrade to open them")
-    return anchored(layer, path.parent, confined=confined)
+    layer = anchored(layer, path.parent, confined=confined)
+    return _with_decimal_mark(layer) if version and version.value == 1 else layer
+
+
+def _with_decimal_mark(layer: Layer) -> Layer:
+    """Version 1 took the mark in `1.200` for a point, where a table is now refused as ambiguous."""
+    if "world" in layer and layer["world"].value == "formula":
+        for candidate in (
+            layer,
+            layer | {"options.decimal": layer["world"]._replace(value="point")},
+        ):
+            with suppress(GplangError, OSError):
+                settings, bound, environments = set_up(candidate)
+                paths = [*settings.test, *(path for each in environments for path in each.on)]
+                cases_for(bound.world, bound.options, paths)
+                return candidate
+    return layer
 
 
 def is_run_folder(folder: Path) -> bool:

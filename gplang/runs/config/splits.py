@@ -6,7 +6,7 @@ from collections.abc import Sequence, Set
 from functools import partial
 from typing import NamedTuple
 
-from gplang.evolution.progress import TrainingSet
+from gplang.evolution.training import TrainingSet
 from gplang.machine.bound_world import BoundWorld
 from gplang.machine.cases import Cases, cases_for, generate_cases, read_cases
 from gplang.runs.config.schedule import Environment

@@ -1,4 +1,4 @@
-"""Running a search where none of the user's files are."""
+"""Setting up and running a run on a worker, which has none of the user's files."""
 
 import hashlib
 import json
@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gplang.contract.faults import blaming
-from gplang.evolution.islands import Epoch, EpochResult, Islands, run_epoch
+from gplang.evolution.epochs import Epoch, EpochResult, run_epoch
 from gplang.jit.kernel import discount, working_time
 from gplang.machine.evaluator import Evaluator
 from gplang.runs.config.layers import Layer
@@ -67,7 +67,7 @@ def open_package(package: RunPackage, *layers: Layer) -> Run:
 def spread(run: Run, workers: Workers | None = None) -> Iterator[None]:
     """For this while, a run's islands go to the workers; by default to this machine's cores."""
     search = run.search
-    if not isinstance(search, Islands):
+    if run.settings.islands == 1:
         yield
         return
     with workers or workers_for(run.settings.islands, run.evaluator.pool.threads) as pool:
@@ -81,15 +81,15 @@ def spread(run: Run, workers: Workers | None = None) -> Iterator[None]:
             discount(max(loading))
             return list(outcomes)
 
-        search.dispatch = search.one_by_one if type(pool) is Workers else dispatch
+        search.dispatch = None if type(pool) is Workers else dispatch
         try:
             yield
         finally:
-            search.dispatch = search.one_by_one
+            search.dispatch = None
 
 
 _opened: list[tuple[RunPackage, Run]] = []
-"""A worker keeps its latest run's cases, as making them may take longer than a leg."""
+"""A worker keeps its latest run's cases, as making them may take longer than an epoch."""
 _opening = threading.RLock()
 
 
@@ -105,7 +105,7 @@ def _run_epoch(package: RunPackage, epoch: Epoch) -> tuple[EpochResult, float]:
     evaluator = Evaluator(
         run.bound, ThreadPool(package.threads), skip_cycles=run.settings.short_cuts
     )
-    outcome = run_epoch(run.island(epoch.island, evaluator), epoch)
+    outcome = run_epoch(run.search.new_island(epoch.island, evaluator), epoch)
     worked = working_time() - set_out
     return outcome, max(0, time.perf_counter() - started - worked)
 

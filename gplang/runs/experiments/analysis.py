@@ -127,7 +127,7 @@ class Findings:
 
     def changes(self, variant: str) -> list[int]:
         """The generations at which its environment changes."""
-        return [c.start for c in self._folder.design.variants[variant].run.search.training_sets[1:]]
+        return self._folder.design.variants[variant].run.search.schedule.starts[1:]
 
     def values(self, variant: str, measure: str) -> list[float]:
         """Without the runs that did not get as far as to measure it."""

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from gplang.contract.faults import blaming
 from gplang.evolution.analysis.census import FIGURES, Census
-from gplang.evolution.progress import Statistics
+from gplang.evolution.history import Statistics
 from gplang.language.printer import show
 from gplang.language.tree import Program
 from gplang.machine.cases import Cases, cases_for
@@ -54,7 +54,7 @@ def measures_of(run: Run) -> list[str]:
     """The names of what a trial of this run measures."""
     scores = [*_OF_A_RESULT, *run.bound.world.measures]
     tests = [f"test_{name}" for name in scores] if run.test_cases else []
-    starts = [training_set.start for training_set in run.search.training_sets[1:]]
+    starts = run.search.schedule.starts[1:]
     return [
         *_OF_A_RUN,
         *scores,
@@ -76,13 +76,13 @@ def curves_of(run: Run) -> list[str]:
 def run_trial(package: RunPackage, seed: int) -> Trial:
     run = open_package(package, {"seed": Given(seed, "the experiment")})
     censuses: list[Census] = []
-    changes, before = [training_set.start for training_set in run.search.training_sets[1:]], {}
+    changes, before = run.search.schedule.starts[1:], {}
     for generation in run.search:
-        censuses += run.search.censuses([generation])
+        censuses += filter(None, [generation.census])
         if _has_phases(run) and (number := generation.statistics.generation) + 1 in changes:
             program, cases = (
                 run.program(generation.summary.champion),
-                run.search.training_set(number).fixed,
+                run.search.schedule.at(number).fixed,
             )
             before[f"specialisation_{number + 1}"] = _specialisation(run, program, cases)
     history, conclusion = run.search.history, run.conclude()

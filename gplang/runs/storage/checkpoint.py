@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
-from gplang.evolution.progress import Statistics
+from gplang.evolution.history import Statistics
 from gplang.evolution.snapshot import Damaged, Snapshot, checked
 from gplang.language.printer import show
 from gplang.language.tree import Definition, Header, Kind, Node, OptionValue, Symbol

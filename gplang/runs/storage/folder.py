@@ -4,6 +4,7 @@ import csv
 import logging
 import re
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -12,12 +13,14 @@ from typing import Self
 
 from filelock import BaseFileLock
 
-from gplang.evolution.analysis.census import Census
-from gplang.evolution.progress import Generation, Statistics
+from gplang.evolution.history import Generation, Statistics
+from gplang.evolution.island import UserFunctions
+from gplang.evolution.search import NO_FUNCTIONS
 from gplang.language.printer import show
 from gplang.machine.genome import RAN
 from gplang.runs.config.layers import Layer
 from gplang.runs.config.settings import set_up
+from gplang.runs.front import front_of
 from gplang.runs.run import Conclusion, Run
 from gplang.runs.storage import bundle, censuses, checkpoint
 from gplang.runs.storage.locking import LOCK, locked, new_folder
@@ -25,7 +28,6 @@ from gplang.runs.storage.resuming import changed_setting, lifted_clock, restore
 from gplang.runs.storage.saved import (
     CHECKPOINT,
     HISTORY,
-    FrontRow,
     SavedRun,
     front_file,
     generation_file,
@@ -41,11 +43,12 @@ _NODES_A_SECOND = 40_000_000
 """About how fast one is written, for the time before the first has been timed."""
 _BEFORE_THE_SETTINGS = re.compile(r"cases|world|seed-\d+\.\w+|\.lock|\.settings\.toml\.\d+\.draft")
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+_FROM_PYTHON = "Evolved by: gplang.Evolution, with its caller's own errors or functions."
 _AS_WRITTEN = ".best.sha256"
 
 
 class RunFolder:
-    """Holds the folder's lock until it is closed."""
+    """A run's folder, open for writing. It records each generation, and is locked until closed."""
 
     def __init__(self, run: Run, path: Path, lock: BaseFileLock, inputs: bundle.Bundle) -> None:
         """Make the folder say just what the run does, whatever was written after its checkpoint."""
@@ -64,6 +67,7 @@ class RunFolder:
         """The tables that could not be written, as while a spreadsheet has them open."""
         self._write_history()
         censuses.keep_first(path, sum(map(run.settings.is_census, range(run.search.upcoming))))
+        run.search.observers.append(self._record)
 
     @classmethod
     def start(cls, run: Run, path: Path | None = None) -> Self:
@@ -76,7 +80,13 @@ class RunFolder:
             return cls(run, path, lock, inputs)
 
     @classmethod
-    def resume(cls, path: Path, layers: Sequence[Layer] = (), threads: int = 1) -> Self:
+    def resume(
+        cls,
+        path: Path,
+        layers: Sequence[Layer] = (),
+        threads: int | None = 1,
+        functions: UserFunctions = NO_FUNCTIONS,
+    ) -> Self:
         """The layers may say when to stop, and what the schedule holds from here on."""
         saved = SavedRun(path)
         with locked(path) as lock:
@@ -84,7 +94,7 @@ class RunFolder:
             for name in (bundle.SETTINGS, CHECKPOINT, censuses.FILE, _AS_WRITTEN):
                 check_writable(path / name)
             limits = lifted_clock(saved.checkpoint, saved.layer, layers) if has_begun else {}
-            run = Run(set_up(saved.layer | limits, *layers), threads)
+            run = Run(set_up(saved.layer | limits, *layers), threads, (), functions)
             inputs, before = bundle.inputs_of(run), bundle.portable(saved.setup.settings)
             if has_begun:
                 restore(run, saved.checkpoint, bundle.digests(inputs))
@@ -99,9 +109,11 @@ class RunFolder:
         self.close()
 
     def close(self) -> None:
+        if self._record in self.run.search.observers:
+            self.run.search.observers.remove(self._record)
         self._lock.release()
 
-    def record(self, generations: Sequence[Generation], taken: Sequence[Census]) -> None:
+    def _record(self, generations: Sequence[Generation]) -> None:
         """Write down the latest generations and censuses, and save the search if that is due."""
         for generation in generations:
             number, environment = generation.statistics[:2]
@@ -114,7 +126,7 @@ class RunFolder:
         if HISTORY not in self._behind:
             with self._if_unlocked(HISTORY) as path, path.open("a", newline="") as file:
                 csv.writer(file, lineterminator="\n").writerows(g.statistics for g in generations)
-        if taken:
+        if taken := [generation.census for generation in generations if generation.census]:
             censuses.append(self.path, taken)
         cost = self._cost_of_saving or generations[-1].summary.nodes / _NODES_A_SECOND
         interval = self.run.settings.checkpoint_seconds
@@ -152,24 +164,29 @@ class RunFolder:
         result, search = conclusion.result, self.run.search
         cases = f"{len(result.solved):,} of {counted(len(result.cases), 'case')}"
         so_far = "" if search.stopped else f" --generations {search.upcoming - 1}"
+        settings = self.run.settings
+        is_own = search.is_told or settings.selection_function or settings.operator_functions
         comments = [
-            f"Evolved by: gplang evolve settings.toml{so_far}",
+            _FROM_PYTHON if is_own else f"Evolved by: gplang evolve settings.toml{so_far}",
             *conclusion.simplified.labels(),
             f"Its error is {result.error!r}, and it solves {cases}.",
         ]
         self._write_best("".join(f"; {line}\n" for line in comments) + show(conclusion.champion))
 
         (self.path / "front").mkdir(exist_ok=True)
-        front = self.run.front(conclusion)
-        files = [front_file(entry.program.size) for entry in front]
-        rows = [(e.program.size, *e[1:], file) for e, file in zip(front, files, strict=True)]
+        front, sizes, files = front_of(self.run, conclusion), Counter[int](), []
+        for entry in front:
+            files.append(front_file(entry.program.size, sizes[entry.program.size]))
+            sizes[entry.program.size] += 1
+        columns = *(front[0].values if front else ("size", "error")), "test_error", "file"
+        rows = [(*e.values.values(), e.test_error, f) for e, f in zip(front, files, strict=True)]
         for entry, file in zip(front, files, strict=True):
             (self.path / file).unlink(missing_ok=True)
             (self.path / file).write_bytes(show(entry.program).encode())
         with self._if_unlocked("front.csv") as path:
-            write_table(path, (*FrontRow._fields, "file"), rows)
+            write_table(path, columns, rows)
             for old in (self.path / "front").glob("*.lisp"):
-                if old.stem.isdecimal() and f"front/{old.name}" not in files:
+                if old.stem.replace("-", "").isdecimal() and f"front/{old.name}" not in files:
                     old.unlink()
         for name in sorted(self._behind):
             log.info(

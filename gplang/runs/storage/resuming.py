@@ -1,12 +1,14 @@
 """Putting a run back where its checkpoint left it, unless it could not go on exactly."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
 
-from gplang.evolution.snapshot import Damaged, Snapshot, checked
+from gplang.evolution.island import Island
+from gplang.evolution.snapshot import Damaged, Snapshot, SnapshotReader, checked
 from gplang.evolution.variation.primitive_set import implied
 from gplang.runs.config.layers import Given, Layer
 from gplang.runs.run import Run
@@ -45,9 +47,13 @@ def restore(run: Run, saved: Checkpoint, files: Mapping[str, str]) -> None:
             raise Damaged("islands")
         renumbering = np.array([numbers[entry] for entry in about.symbols], np.uint32)
         snapshots = [_renumbered(snapshot, renumbering) for snapshot in saved.snapshots()]
-        search.history, search.seconds = saved.history(), about.seconds
-        search.restore(snapshots, about.generation + 1)
-        if search.scores_differently():
+        if "version" not in about.settings and run.bound.world.is_built_in:
+            snapshots = list(map(partial(_rescored, about.generation), search.islands, snapshots))
+        search.seconds = about.seconds
+        search.restore(snapshots, saved.history())
+        for island, snapshot in zip(search.islands, snapshots, strict=True):
+            SnapshotReader(snapshot, island.codec, island.settings).migrants()
+        if not search.is_told and any(map(_scores_differently, search.islands)):
             raise GplangError(f"{changed}: its programs no longer get the errors that they got")
     except Damaged as error:
         raise saved.damaged(error) from None
@@ -70,6 +76,8 @@ def changed_setting(old: Mapping[str, Any], new: Mapping[str, Any], generation: 
     """Says which setting would have made the generations so far go otherwise, if one would."""
     before, now = dict(_entries(old, generation)), dict(_entries(new, generation))
     compared = (old.keys() & new.keys()) - _FREE
+    if "version" not in old:  # see `read_settings`
+        now.pop("options.decimal", None)
     for key in (*before, *now):
         if key.partition(".")[0] in compared and before.get(key) != now.get(key):
             was, is_ = (values.get(key, "not set") for values in (before, now))
@@ -82,6 +90,38 @@ def changed_file(old: Mapping[str, str], new: Mapping[str, str]) -> str | None:
     kept = set(map(_folder, old)) & set(map(_folder, new))
     names = sorted(name for name in old.keys() | new.keys() if _folder(name) in kept)
     return next((name for name in names if old.get(name) != new.get(name)), None)
+
+
+def _scores_differently(island: Island) -> bool:
+    """Whether the world now gives a restored generation other errors than it had."""
+    latest, schedule = island.upcoming - 1, island.schedule
+    pairs = (
+        (island.population, schedule.cases(latest)),
+        (island.champion, schedule.at(latest).fixed),
+    )
+    return not all(
+        np.allclose(island.scored(old.genomes, cases).scores.errors, old.scores.errors, 1e-6, 1e-12)
+        for old, cases in pairs
+    )
+
+
+def _rescored(generation: int, island: Island, snapshot: Snapshot) -> Snapshot:
+    """Migrate from version 1, which took a table's total for a row, and allowed more rounding."""
+    reader, schedule = SnapshotReader(snapshot, island.codec, island.settings), island.schedule
+    snapshot, before = dict(snapshot), reader.array("population.errors", float, None, None)
+    for group in {name.partition(".")[0] for name in snapshot if name.endswith(".errors")}:
+        is_judged = group in ("champion", "front")
+        cases = schedule.at(generation).fixed if is_judged else schedule.cases(generation)
+        details = False if is_judged else island.details
+        if len((genomes := reader.genomes(group, None)).sizes):
+            scores = island.scored(genomes, cases, details).scores
+        else:
+            scores = island.evaluator.blank_scores(0, cases, details=details)
+        snapshot |= {f"{group}.{part}": array for part, array in scores._asdict().items()}
+    if "archive" in snapshot and before.shape != snapshot["population.errors"].shape:
+        width = len(schedule.cases(generation)) * island.strategy.traits
+        snapshot["archive"] = np.zeros((0, width))
+    return snapshot
 
 
 def _folder(name: str) -> tuple[str, ...]:

@@ -2,17 +2,16 @@
 
 import csv
 import os
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, NamedTuple, TypeVar
+from typing import Annotated, TypeVar
 
 import numpy as np
-from pydantic import BeforeValidator, TypeAdapter, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
 
 from gplang.evolution.analysis.census import Census
-from gplang.evolution.progress import Statistics
+from gplang.evolution.history import Statistics
 from gplang.evolution.snapshot import Damaged
 from gplang.runs.config.programs import DEFAULT_WORLD
 from gplang.runs.config.provenance import Origin
@@ -27,24 +26,36 @@ Row = TypeVar("Row")
 CHECKPOINT, HISTORY = "checkpoint.npz", "history.csv"
 
 
-class FrontRow(NamedTuple):
-    """A row of front.csv."""
+class FrontRow(BaseModel, extra="allow", defer_build=True):
+    """A row of front.csv. Any further columns are the other objectives of a `pareto` selection."""
 
+    __pydantic_extra__: dict[str, float]
     size: int
     error: float
     test_error: Annotated[float | None, BeforeValidator(lambda cell: cell or None)] = None
+    file: str = Field(pattern=r"^front/[0-9-]+\.lisp$")
+
+    @property
+    def others(self) -> dict[str, float]:
+        """Its values beside the size and the error."""
+        test = {} if self.test_error is None else {"test_error": self.test_error}
+        return self.__pydantic_extra__ | test
 
 
 def generation_file(number: int) -> str:
     return f"generations/{number:05}.lisp"
 
 
-def front_file(size: int) -> str:
-    return f"front/{size:05}.lisp"
+def front_file(size: int, earlier: int = 0) -> str:
+    """For a program on the front that follows so many others of its size."""
+    return f"front/{size:05}{f'-{earlier + 1}' * bool(earlier)}.lisp"
 
 
 class SavedRun:
-    """Each part is read when it is asked for, so what is whole opens even if the rest is not."""
+    """A run folder, open for reading.
+
+    Each part is read when it is asked for, so what is whole opens even if the rest is not.
+    """
 
     def __init__(self, path: Path) -> None:
         if not os.path.lexists(path / SETTINGS):
@@ -61,7 +72,7 @@ class SavedRun:
         with suppress(GplangError, OSError, Damaged):
             saved = self.checkpoint.history()
         with suppress(*(GplangError, OSError) * bool(saved)):
-            written = _rows(self.path / HISTORY, Statistics, Statistics._fields)
+            written = _rows(self.path / HISTORY, Statistics)
             saved += written[len(saved) :]
         if not saved:
             raise GplangError(f"{self.path}: the run ended before its first generation did")
@@ -76,7 +87,7 @@ class SavedRun:
     def front(self) -> list[FrontRow]:
         """Empty for a run that was cut off."""
         path = self.path / "front.csv"
-        return _rows(path, FrontRow, FrontRow._fields) if path.exists() else []
+        return _rows(path, FrontRow) if path.exists() else []
 
     @cached_property
     def censuses(self) -> list[Census]:
@@ -111,16 +122,16 @@ class SavedRun:
     def best_of(self, generation: int) -> Source:
         return read_source(self.path / generation_file(generation))
 
-    def on_front(self, size: int) -> Source:
-        return read_source(self.path / front_file(size))
+    def on_front(self, row: FrontRow) -> Source:
+        return read_source(self.path / row.file)
 
 
-def _rows(path: Path, kind: type[Row], columns: Sequence[str]) -> list[Row]:
+def _rows(path: Path, kind: type[Row]) -> list[Row]:
     reader, adapter = csv.DictReader(read_source(path).text.splitlines()), TypeAdapter(kind)
     try:
-        return [adapter.validate_python([row.get(name) for name in columns]) for row in reader]
+        return [adapter.validate_python(row) for row in reader]
     except ValidationError as error:
-        column = columns[int(error.errors()[0]["loc"][0])]
-        raise GplangError(f"{path}:{reader.line_num}: {column} is missing or no number") from None
+        column = error.errors()[0]["loc"][0]
+        raise GplangError(f"{path}:{reader.line_num}: {column} is missing or wrong") from None
     except csv.Error as error:
         raise GplangError(f"{path}:{reader.line_num}: {error}") from None

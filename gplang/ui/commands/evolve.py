@@ -75,6 +75,9 @@ def _begin(
     run = folder.run if folder else Run(set_up(*layers), threads)
     if not folder:
         run.check_world()
+    elif run.search.is_told:
+        cause = "its errors came from Python; go on there, with gplang.Evolution(resume=...)"
+        raise GplangError(f"{folder.path}: {cause}")
     workers = None
     if place.cluster is not None:
         if run.settings.islands == 1:

@@ -8,7 +8,7 @@ from gplang.evolution.analysis.census import FIGURES
 from gplang.language.syntax.forms import Form
 from gplang.language.syntax.reader import read
 from gplang.runs.storage.censuses import modules_in
-from gplang.runs.storage.saved import SavedRun
+from gplang.runs.storage.saved import FrontRow, SavedRun
 from gplang.support.errors import GplangError, Source, counted
 from gplang.ui.code import highlighted
 from gplang.ui.progress import sparkline
@@ -56,17 +56,21 @@ def population(session: Session, text: str) -> None:
 
 @command(":front [SIZE]")
 def front(session: Session, text: str) -> None:
-    """List the programs that no smaller one matches, or take the one of a size."""
+    """List the programs on the Pareto front, or take the best of a size."""
     run = _run(session)
     if not text:
-        tests = ["" if row.test_error is None else f"{row.test_error:.4g}" for row in run.front]
-        pairs = zip(tests, run.front, strict=True)
-        rows = ((test, row.error, row.size, run.on_front(row.size)) for test, row in pairs)
-        _table(session, "test error" * any(tests), rows)
-    elif number_in(text) in (sizes := [entry.size for entry in run.front]):
-        take(session, ProgramInHand(run.on_front(number_in(text)), origin=run.origin))
+        names = list(run.front[0].others) if run.front else []
+        rows = ((_others(row), row.error, row.size, run.on_front(row)) for row in run.front)
+        _table(session, ", ".join(names).replace("_", " "), rows)
+    elif chosen := [row for row in run.front if row.size == number_in(text)]:
+        take(session, ProgramInHand(run.on_front(chosen[0]), origin=run.origin))
     else:
+        sizes = dict.fromkeys(row.size for row in run.front)
         raise GplangError(f"the sizes on the front are {', '.join(map(str, sizes))}")
+
+
+def _others(row: FrontRow) -> str:
+    return ", ".join(f"{value:.4g}" for value in row.others.values())
 
 
 @command(":generation [N]")

@@ -143,7 +143,7 @@ def _go_on(run: Run, setup: Setup, count: int) -> None:
     if count >= 0 or run.search.stopped:
         last = upcoming - 1 + (setup.settings.generations if count < 0 else count)
     solved = run.search.stopped == "solved"
-    run.amend(
+    run.search.amend(
         generations=last,
         schedule=schedule,
         max_evaluations=None,

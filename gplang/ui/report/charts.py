@@ -8,7 +8,7 @@ import numpy as np
 from markupsafe import Markup
 
 from gplang.evolution.analysis.census import FIGURES, Census
-from gplang.evolution.progress import Statistics
+from gplang.evolution.history import Statistics
 from gplang.runs.results import CaseResult
 from gplang.runs.storage.saved import FrontRow
 from gplang.ui.report import plots
@@ -28,7 +28,10 @@ _CURVES = {
 def charts(history: Sequence[Statistics], front: Sequence[FrontRow]) -> dict[str, Markup]:
     """By title."""
     drawn = {title: _curves(history, curves) for title, curves in _CURVES.items()}
-    return drawn | ({"The front of size against error": _front(front)} if front else {})
+    objectives = [name for name in (front[0].others if front else ()) if name != "test_error"]
+    for name in ["size", *objectives] if front else ():
+        drawn[f"The front of {name} against error"] = _front(front, name, is_whole=not objectives)
+    return drawn
 
 
 def census_charts(censuses: Sequence[Census], modules: Sequence[str]) -> dict[str, Markup]:
@@ -99,13 +102,15 @@ def _curves(history: Sequence[Statistics], curves: dict[str, str]) -> Markup:
         return plots.as_svg(figure)
 
 
-def _front(front: Sequence[FrontRow]) -> Markup:
-    sizes, training, test = np.array(front, float).T
+def _front(front: Sequence[FrontRow], objective: str, *, is_whole: bool) -> Markup:
+    """As steps; but a front of more objectives, seen along two of them, is only points."""
+    rows = [(getattr(row, objective), row.error, row.test_error) for row in front]
+    across, training, test = np.array(rows, float).T
     curves = {"training": training} | ({} if np.isnan(test).all() else {"test": test})
     with plots.figure() as (figure, (axes,)):
         for errors in curves.values():
-            axes.step(sizes, errors, "o-", where="post", markersize=4)
-        plots.label(axes, "size in nodes")
+            axes.step(across, errors, "o-" if is_whole else "o", where="post", markersize=4)
+        plots.label(axes, "size in nodes" if objective == "size" else objective)
         plots.legend(axes, dict(zip(curves, axes.lines, strict=True)))
         plots.scale(axes, list(curves.values()), may_be_log=True)
         return plots.as_svg(figure)

@@ -65,7 +65,7 @@ def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
         for case, recording, strips in zip(result.cases, recordings, _strips(traces), strict=False)
     ]
     front = [
-        (entry, list(pieces(run.on_front(entry.size).text, bound.vocabulary)))
+        (entry, list(pieces(run.on_front(entry).text, bound.vocabulary)))
         for entry in run.front[-_MOST_ON_FRONT:]
     ]
     drawn = {

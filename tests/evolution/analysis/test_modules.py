@@ -9,13 +9,13 @@ from gplang.evolution.simplify.factoring import factored
 from gplang.language.printer import show
 from gplang.support.errors import GplangError
 from tests.evolution.variation.test_variation import SLATE, children_of
-from tests.helpers import episode_of, parse, programs_of, search_for
+from tests.helpers import episode_of, parse, programs_of, search_for, step
 from tests.scribbler import scribble
 
 
 def census_of(texts, **settings):
     search = search_for(SLATE, texts, population=len(texts), **settings)
-    return search.censuses([search.step()])[0]
+    return step(search).census
 
 
 def test_a_census_of_a_small_population_is_as_counted_by_eye():

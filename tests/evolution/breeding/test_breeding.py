@@ -7,7 +7,7 @@ import pytest
 
 from gplang.evolution.constant_optimization import tune
 from gplang.evolution.population import Population
-from gplang.evolution.selection import LEXICASE_POOL, LexicaseScratch, selection_of
+from gplang.evolution.selection.schemes import LEXICASE_POOL, LexicaseScratch, selection_of
 from gplang.evolution.settings import SearchSettings
 from gplang.language.printer import show
 from gplang.machine.codec import Codec
@@ -17,7 +17,16 @@ from gplang.machine.scoring import Scores
 from gplang.support.random_streams import stream
 from tests.evolution.test_selection import _tally
 from tests.evolution.variation.test_variation import SLATE, children_of
-from tests.helpers import bound_world, cases_of, parse, programs_of, run_for, search_for, story_of
+from tests.helpers import (
+    bound_world,
+    cases_of,
+    parse,
+    programs_of,
+    run_for,
+    search_for,
+    step,
+    story_of,
+)
 
 
 def test_an_age_is_drawn_in_proportion_to_itself():
@@ -35,11 +44,11 @@ def test_an_age_is_drawn_in_proportion_to_itself():
 
 def test_the_neirotti_preset_copies_the_top_set_and_crosses_it_with_everyone():
     search = run_for(preset="neirotti", seed=1, examples=10, atom_mutation=0).search
-    search.step()
+    step(search)
     old, texts = search.population, list(map(show, programs_of(search)))
     assert max(program.depth for program in programs_of(search)) == 7
     assert len(search.codec.symbols) == 5 + 13
-    offspring, top = search._breed(search.method.parents(), 1), old.best(50)
+    offspring, top = search.ask()[0].offspring, old.best(50)
     children = [show(search.codec.decode(genome_at(offspring.children, i))) for i in range(500)]
     assert children[:50] == [texts[i] for i in top]
     assert set(offspring.origins[50::2]) <= set(top) < set(offspring.mates)
@@ -57,7 +66,7 @@ def test_a_sibling_past_the_limit_is_dropped_and_not_replaced_by_its_parent():
     search = search_for(
         SLATE, ["(say (abs x))"] * 3000, operators={"crossover": 1}, elite=0, **settings
     )
-    search.step(), search.step()
+    step(search), step(search)
     sizes = Counter(search.population.genomes.sizes.tolist())
     assert sizes[2] / 3000 == pytest.approx(1 / 3, abs=0.03)  # of 3, 3, 3, 3, 2, 2, less 4 and 4
 
@@ -72,9 +81,9 @@ def test_atoms_change_at_the_rate_of_their_kind():
 
 def test_the_calabretta_preset_gives_each_of_the_best_twenty_five_children_of_its_shape():
     search = run_for(preset="calabretta", seed=1, trials=2, steps=30).search
-    search.step()
+    step(search)
     old = search.population
-    offspring = search._breed(search.method.parents(), 1)
+    offspring = search.ask()[0].offspring
     assert Counter(offspring.origins.tolist()) == dict.fromkeys(old.best(20).tolist(), 5)
     child, parent = genome_at(offspring.children, 3), genome_at(old.genomes, offspring.origins[3])
     assert np.array_equal(symbol_of(child.nodes), symbol_of(parent.nodes))

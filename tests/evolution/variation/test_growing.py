@@ -5,7 +5,7 @@ import pytest
 from gplang.language.printer import show
 from gplang.language.tree import Kind
 from gplang.support.errors import GplangError
-from tests.helpers import bound_world, programs_of, run_for, search_for
+from tests.helpers import bound_world, programs_of, run_for, search_for, step
 from tests.slate import ONCE
 
 SLATE, ANT = bound_world(ONCE), bound_world("ant")
@@ -13,7 +13,7 @@ SLATE, ANT = bound_world(ONCE), bound_world("ant")
 
 def founders(bound, seeds=(), **settings):
     search = search_for(bound, seeds, **{"population": 300, **settings})
-    search.step()
+    step(search)
     return programs_of(search)
 
 
@@ -72,7 +72,7 @@ def test_a_list_of_only_core_forms_keeps_the_inputs_of_an_expression():
 
 def test_sondahls_blocks_are_two_blocks_or_three_commands():
     search = run_for(preset="sondahl", seed=1).search
-    search.step()
+    step(search)
     blocks = [n for p in programs_of(search) for n, _ in p.walk() if n.symbol.kind is Kind.BLOCK]
     shapes = {tuple(child.symbol.kind for child in block.children) for block in blocks}
     assert shapes == {(Kind.BLOCK,) * 2, (Kind.PRIMITIVE,) * 3}

@@ -8,7 +8,7 @@ from gplang.evolution.variation.context import Operator
 from gplang.language.printer import show
 from gplang.machine.genome import RAN, genome_at
 from gplang.support.errors import GplangError
-from tests.helpers import bound_world, parse, programs_of, search_for
+from tests.helpers import bound_world, parse, programs_of, search_for, step
 from tests.slate import ONCE
 
 SLATE = bound_world(ONCE)
@@ -23,8 +23,8 @@ def children_of(seeds, operator, **settings):
     settings = {"population": 300, "elite": 0, "tournament": 1, **settings}
     seeds = seeds * (settings["population"] // len(seeds))
     search = search_for(SLATE, seeds, operators={operator: 1}, **settings)
-    search.step()
-    search.step()
+    step(search)
+    step(search)
     return {" ".join(show(program).split()) for program in programs_of(search)}
 
 
@@ -79,10 +79,10 @@ def test_constant_mutation_changes_only_a_number():
 
 def test_seeds_enter_generation_0_meaning_what_they_meant():
     search = search_for(SLATE, SEEDS, population=20)
-    search.step()
+    step(search)
     for index, text in enumerate(SEEDS):
         alone = search_for(SLATE, [text], population=1)
-        alone.step()
+        step(alone)
         assert search.population.errors[index] == alone.population.errors[0]
     assert programs_of(search)[0] == replace(parse(SEEDS[0], SLATE), header=None)
 

@@ -1,4 +1,4 @@
-"""Choosing parents."""
+"""Tournament, roulette and lexicase selection in compiled code."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -18,6 +18,8 @@ _EVERYONE = np.zeros(0, np.int64)
 
 
 class Scheme(IntEnum):
+    """A selection scheme that compiled code can run."""
+
     TOURNAMENT = 0
     ROULETTE = 1
     LEXICASE = 2
@@ -26,12 +28,12 @@ class Scheme(IntEnum):
 
 
 class Selection(NamedTuple):
-    """A population's standing, as compiled code reads it."""
+    """A selection scheme with the tables that it draws from, for one population."""
 
     scheme: int
     tournament: int
-    ranks: Floats
-    """Lower is better."""
+    keys: Floats
+    """By program, what a tournament compares. Lower is better."""
     running_totals: Floats
     errors: Floats
     """By case or age, then program."""
@@ -39,7 +41,7 @@ class Selection(NamedTuple):
 
 
 class Pairing(NamedTuple):
-    """How both parents are chosen."""
+    """How a child's first parent and its mate are each selected."""
 
     firsts: Selection
     mates: Selection
@@ -58,15 +60,15 @@ class LexicaseScratch(NamedTuple):
     cases: Ints
 
 
-def by_tournament(ranks: Floats, size: int) -> Selection:
-    return Selection(Scheme.TOURNAMENT.value, size, ranks, _NO_TOTALS, _NO_ERRORS, _NO_TOTALS)
+def by_tournament(keys: Floats, size: int) -> Selection:
+    return Selection(Scheme.TOURNAMENT.value, size, keys, _NO_TOTALS, _NO_ERRORS, _NO_TOTALS)
 
 
-def tournament_of(ranks: Floats, sizes: Ints, settings: SearchSettings) -> Selection:
+def tournament_of(keys: Floats, sizes: Ints, settings: SearchSettings) -> Selection:
     """Breaking ties by size is lexicographic parsimony, which suits errors in any unit."""
     if settings.size_breaks_ties:
-        ranks = np.unique(ranks, return_inverse=True)[1] * (sizes.max() + 1.0) + sizes
-    return by_tournament(ranks, settings.tournament)
+        keys = np.unique(keys, return_inverse=True)[1] * (sizes.max() + 1.0) + sizes
+    return by_tournament(keys, settings.tournament)
 
 
 def by_weight(weights: Floats) -> Selection:
@@ -75,32 +77,31 @@ def by_weight(weights: Floats) -> Selection:
     return Selection(Scheme.ROULETTE.value, 0, weights, totals, _NO_ERRORS, _NO_TOTALS)
 
 
-def pairing_of(population: Population, settings: SearchSettings, ages: int) -> Pairing:
-    mates = selection_of(population, settings, ages)
-    if not settings.top:
-        return Pairing.of(mates)
-    top = population.best(settings.top)
-    return Pairing(selection_of(population.take(top), settings, ages), mates, top)
+def by_turns(chosen: Ints, programs: int) -> Pairing:
+    """These programs in turn are the first parents, and mates are drawn evenly from among them."""
+    turns = by_tournament(np.zeros(len(chosen)), 1)._replace(scheme=Scheme.TURNS.value)
+    return Pairing(turns, by_weight(np.bincount(chosen, minlength=programs).astype(float)), chosen)
 
 
 def selection_of(population: Population, settings: SearchSettings, ages: int = 0) -> Selection:
-    """Curiosity needs an archive's counts of tries; without one, it is a tournament."""
+    """The tables of the scheme that the settings name; for any that needs none, a tournament."""
+    keys = population.penalized_errors
     if settings.selection == "turns":
-        return by_tournament(population.ranks, 1)._replace(scheme=Scheme.TURNS.value)
+        return by_tournament(keys, 1)._replace(scheme=Scheme.TURNS.value)
+    if settings.selection == "roulette":
+        return by_weight(1 / (1 + np.maximum(keys, 0)))
     if settings.selection == "age":
         curves = np.ascontiguousarray(population.scores.curves(ages).T)
         curves[:, ~np.isfinite(population.errors)] = np.inf
-        totals, size = np.arange(1.0, ages + 1).cumsum(), settings.tournament
-        return Selection(Scheme.AGE.value, size, population.ranks, totals, curves, _NO_TOTALS)
-    if settings.selection in ("tournament", "curiosity"):
-        return tournament_of(population.ranks, population.genomes.sizes, settings)
-    if settings.selection == "roulette":
-        return by_weight(1 / (1 + np.maximum(population.ranks, 0)))
-    sizes = [population.genomes.sizes] * settings.size_case
-    errors = np.ascontiguousarray(np.vstack([population.scores.errors.T, *sizes]))
-    errors[:, ~np.isfinite(population.errors)] = np.inf
-    epsilons = settings.epsilon * _deviations(errors[:, np.isfinite(population.errors)])
-    return Selection(Scheme.LEXICASE.value, 0, population.ranks, _NO_TOTALS, errors, epsilons)
+        totals = np.arange(1.0, ages + 1).cumsum()
+        return Selection(Scheme.AGE.value, settings.tournament, keys, totals, curves, _NO_TOTALS)
+    if settings.selection == "lexicase":
+        sizes = [population.genomes.sizes] * settings.size_case
+        errors = np.ascontiguousarray(np.vstack([population.scores.errors.T, *sizes]))
+        errors[:, ~np.isfinite(population.errors)] = np.inf
+        epsilons = settings.epsilon * _deviations(errors[:, np.isfinite(population.errors)])
+        return Selection(Scheme.LEXICASE.value, 0, keys, _NO_TOTALS, errors, epsilons)
+    return tournament_of(keys, population.genomes.sizes, settings)
 
 
 def _deviations(errors: Floats) -> Floats:
@@ -121,21 +122,21 @@ def select(rng: Stream, selection: Selection, scratch: LexicaseScratch, turn: in
     if scheme == Scheme.LEXICASE:
         return _lexicase(rng, selection, scratch)
     if scheme == Scheme.TURNS:
-        return turn % len(selection.ranks)
+        return turn % len(selection.keys)
     drawn = 0 if scheme == Scheme.TOURNAMENT else weighted(rng, selection.running_totals)
     if scheme == Scheme.ROULETTE:
         return drawn
-    ranks = selection.errors[drawn] if scheme == Scheme.AGE else selection.ranks
-    return _tournament(rng, ranks, selection.tournament)
+    keys = selection.errors[drawn] if scheme == Scheme.AGE else selection.keys
+    return _tournament(rng, keys, selection.tournament)
 
 
-def _tournament(rng: Stream, ranks: Floats, size: int) -> int:
-    winner = below(rng, len(ranks))
-    best = ranks[winner]
+def _tournament(rng: Stream, keys: Floats, size: int) -> int:
+    winner = below(rng, len(keys))
+    best = keys[winner]
     for _ in range(size - 1):
-        rival = below(rng, len(ranks))
-        winner = rival if ranks[rival] < best else winner
-        best = min(best, ranks[rival])
+        rival = below(rng, len(keys))
+        winner = rival if keys[rival] < best else winner
+        best = min(best, keys[rival])
     return winner
 
 

@@ -1,0 +1,1 @@
+"""Parent selection: the compiled schemes, NSGA-II, and the choice between them."""
