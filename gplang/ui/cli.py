@@ -170,11 +170,11 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Run a program on its world's cases, and score it."""
-    from gplang.ui.commands.run import Display, run
+    from gplang.ui.commands.run import OutputOptions, run
 
     assignments = [*(assignments or []), *([] if seed is None else [f"seed={seed}"])]
-    display = Display(each, watch, picture, animation, force, as_json)
-    run(program, world, on or [], assignments, case, threads, display)
+    output = OutputOptions(each, watch, picture, animation, force, as_json)
+    run(program, world, on or [], assignments, case, threads, output)
 
 
 @app.command()
@@ -320,9 +320,9 @@ def main() -> None:
         with blaming():
             app(prog_name="gplang")
     except MISTAKES as error:
-        from gplang.ui.terminal import complain
+        from gplang.ui.terminal import print_error
 
-        complain(error)
+        print_error(error)
         sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)

@@ -1,9 +1,9 @@
-"""An experiment's findings in words, for the terminal and the page alike."""
+"""An experiment's analysis in words, for the terminal and the page alike."""
 
 import math
 from typing import NamedTuple
 
-from gplang.runs.experiments.analysis import Comparison, Findings, Summary
+from gplang.runs.experiments.analysis import Analysis, Comparison, Summary
 
 _SIGNIFICANT = 0.05
 
@@ -15,11 +15,11 @@ class TextTable(NamedTuple):
     rows: list[list[str]]
 
 
-def text_tables(findings: Findings) -> list[TextTable]:
-    cells = {(row.measure, row.variant): _estimate(row) for row in findings.summaries}
-    measures, variants = dict.fromkeys(measure for measure, _ in cells), list(findings.results)
+def text_tables(analysis: Analysis) -> list[TextTable]:
+    cells = {(row.measure, row.variant): _estimate(row) for row in analysis.summaries}
+    measures, variants = dict.fromkeys(measure for measure, _ in cells), list(analysis.results)
     summary = TextTable(
-        f"Over {len(findings.plan.seeds):,} seeds",
+        f"Over {len(analysis.plan.seeds):,} seeds",
         "Medians and rates, with 95% intervals. A run is solved if its champion solves every fixed "
         "case; effort is the evaluations needed for a 99% chance of that.",
         ["", *variants],
@@ -30,19 +30,19 @@ def text_tables(findings: Findings) -> list[TextTable]:
         "A12 is the chance that a run of the first gives the greater value. p is from Mann and "
         "Whitney's test, with Holm's correction.",
         ["measure", "first", "second", "A12", "p", "lower"],
-        [_comparison(row) for row in findings.comparisons],
+        [_comparison(row) for row in analysis.comparisons],
     )
     correlations = TextTable(
         "Correlations",
         "Spearman's, over a variant's runs. p is not corrected for the number of tests.",
         ["variant", "of", "with", "rho", "p"],
-        [[*row[:3], figure(round(row.rho, 2)), _p(row.p)] for row in findings.correlations],
+        [[*row[:3], figure(round(row.rho, 2)), _p(row.p)] for row in analysis.correlations],
     )
     orders = TextTable(
         "Which is lower",
         "Counts of runs, ties left out, with the sign test.",
         ["variant", "first", "second", "the first", "the second", "p"],
-        [[*map(str, row[:5]), _p(row.p)] for row in findings.orders],
+        [[*map(str, row[:5]), _p(row.p)] for row in analysis.orders],
     )
     return [
         text_table for text_table in (summary, comparisons, correlations, orders) if text_table.rows

@@ -24,7 +24,7 @@ _MOST_NODES_DRAWN, _MOST_INSTRUCTIONS_DRAWN = 5_000, 25_000
 """Paths are traced uncompiled, and a picture is not worth waiting for."""
 _MOST_ROWS_DRAWN, _MOST_CASES_LISTED = 100, 30
 
-WHY = {
+ENDINGS = {
     Ending.DONE: "was ended by the world",
     Ending.FINISHED: "reached the program's end",
     Ending.OUT_OF_STEPS: "ran out of steps",
@@ -51,7 +51,10 @@ def summary(result: Result) -> Text:
     rest += scores
     endings = Counter(case.ending for case in result.cases if not case.solved).most_common()
     if endings:
-        told = (f"{n:,} {WHY[e] if n == 1 else WHY[e].replace('was', 'were')}" for e, n in endings)
+        told = (
+            f"{n:,} {ENDINGS[e] if n == 1 else ENDINGS[e].replace('was', 'were')}"
+            for e, n in endings
+        )
         rest += f"\nUnsolved: {'; '.join(told)}."
     return Text.assemble(text, rest)
 

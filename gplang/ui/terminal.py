@@ -94,7 +94,7 @@ def plain_table(*columns: str, expand: bool = False) -> Table:
     return Table(*columns, box=None, pad_edge=False, header_style="heading", expand=expand)
 
 
-def complain(error: BaseException) -> None:
+def print_error(error: BaseException) -> None:
     message = str(error)
     if isinstance(error, OSError) and error.filename:
         message = f"{error.filename}: {error.strerror}"
@@ -113,7 +113,7 @@ def remark(text: str) -> None:
     (out if on_one_screen else err).print(printable(text), style="note", soft_wrap=True)
 
 
-class _Notices(logging.Handler):
+class _LogHandler(logging.Handler):
     """Tells what the layers below have logged, each thing once."""
 
     def __init__(self) -> None:
@@ -126,5 +126,5 @@ class _Notices(logging.Handler):
             remark(record.getMessage())
 
 
-logging.getLogger("gplang").addHandler(_Notices())
+logging.getLogger("gplang").addHandler(_LogHandler())
 logging.getLogger("gplang").setLevel(logging.INFO)

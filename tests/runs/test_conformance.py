@@ -82,7 +82,7 @@ def test_the_quick_check_finds_a_fault_that_shows_only_late(fault, cause):
         check(CLOCK, fault=fault)
 
 
-def test_a_situation_is_not_held_against_a_machine_that_skips_no_cycles():
+def test_a_situation_is_not_held_against_an_evaluator_that_skips_no_cycles():
     bound = bound_world(CLOCK, fault=SITUATION)
     check_own_world(Evaluator(bound, skip_cycles=False), cases_of(bound))
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from gplang.ui.repl.loop import converse, new_session, run_script
+from gplang.ui.repl.loop import new_session, run_interactive, run_script
 from gplang.ui.repl.registry import words
 
 START = ":on first-steps.txt\n"
@@ -41,7 +41,7 @@ def test_keys_several_lines_completion_history_and_ctrl_c(typing, capsys):
         "\r",
         CTRL_D,
     )
-    converse(session)
+    run_interactive(session)
     out = capsys.readouterr().out
     assert "step 2 · at 1,3 facing north" in out
     assert out.endswith("step 4 · at 1,1 facing north · distance 24\ntrue : bool\n")
@@ -52,7 +52,7 @@ def test_keys_several_lines_completion_history_and_ctrl_c(typing, capsys):
 def test_keys_an_empty_line_repeats_a_move_and_leaving_warns_of_unsaved_work(typing, capsys):
     session = new_session()
     typing(":program [forward]\r", ":next\r", "\r", "\r", CTRL_D, CTRL_D)
-    converse(session)
+    run_interactive(session)
     assert session.view.debugger.episode.agent.steps == 3
     assert capsys.readouterr().out.count("is not saved") == 1
 

@@ -11,9 +11,9 @@ from gplang.machine.bound_world import BoundWorld
 from gplang.machine.cases import Cases
 from gplang.machine.evaluator import Evaluator
 from gplang.machine.stepping.episode import Episode
-from gplang.runs.conformance.chance import unseeded_chance
-from gplang.runs.conformance.plays import Play
+from gplang.runs.conformance.episodes import CheckedEpisode
 from gplang.runs.conformance.programs import Sampler
+from gplang.runs.conformance.randomness import unseeded_randomness
 from gplang.runs.conformance.reporters import check_laws
 from gplang.runs.conformance.states import changed_field
 
@@ -45,7 +45,7 @@ def check_world(
     """
     bound = evaluator.bound
     with blaming(), np.errstate(all="ignore"):
-        _check_chance(bound)
+        _check_randomness(bound)
         _check_generator(bound)
         sampler = Sampler(bound)
         exact = None
@@ -53,16 +53,16 @@ def check_world(
             exact = Evaluator(bound, skip_cycles=False, in_batches=False)
         shares = [(program, _STEADY) for program in (*given, *sampler.steady())]
         shares += [(sampler.mixed(), 1) for _ in range(programs)]
-        plays = [
-            (Play(evaluator, program, case, sampler.random.getrandbits(60)), share)
+        episodes = [
+            (CheckedEpisode(evaluator, program, case, sampler.random.getrandbits(60)), share)
             for (program, share), case in zip(shares, cycle(cases.all), strict=False)
         ]
         if bound.world.compiled:
-            ends = [play.compiled(n * _FIRST_WINDOW, n * _COMPILED) for play, n in plays]
+            ends = [each.compiled(n * _FIRST_WINDOW, n * _COMPILED) for each, n in episodes]
         else:
-            ends = _played_twice(plays, _UNCOMPILED * (1 + programs // 40))
-        for (play, _), end in zip(plays, ends, strict=True):
-            play.check_end(end, exact)
+            ends = _run_twice(episodes, _UNCOMPILED * (1 + programs // 40))
+        for (each, _), end in zip(episodes, ends, strict=True):
+            each.check_end(end, exact)
         states = [
             end.agent for end in ends[:: 1 + len(ends) // _STATES_FOR_LAWS] if not end.agent.done
         ]
@@ -75,17 +75,17 @@ def check_own_world(evaluator: Evaluator, cases: Cases, *given: Program) -> None
         check_world(evaluator, cases, QUICK, given)
 
 
-def _played_twice(plays: Sequence[tuple[Play, int]], instructions: int) -> list[Episode]:
+def _run_twice(episodes: Sequence[tuple[CheckedEpisode, int]], instructions: int) -> list[Episode]:
     """The second time in the other order, so that each follows other programs."""
-    ends = [play.in_python(play.start, share * instructions) for play, share in plays]
-    for (play, share), end in zip(plays[::-1], ends[::-1], strict=True):
-        play.check_repeat(end, share * instructions)
+    ends = [each.in_python(each.start, share * instructions) for each, share in episodes]
+    for (each, share), end in zip(episodes[::-1], ends[::-1], strict=True):
+        each.check_repeat(end, share * instructions)
     return ends
 
 
-def _check_chance(bound: BoundWorld) -> None:
+def _check_randomness(bound: BoundWorld) -> None:
     for function in bound.functions:
-        if use := unseeded_chance(function):
+        if use := unseeded_randomness(function):
             cause = f"{use.name} is chance that does not come from the seed"
             hint = "keep a number from the seed in the agent, and step that"
             raise at_line(use.file, use.line, f"{cause}; {hint}")

@@ -27,19 +27,19 @@ _ARGUMENTS = 0.0, 1.0, -1.0, 0.5, -0.5, 2.0, 3.0, -3.0, 10.0, -10.0, 100.0, 1000
 _INSTANCES_OF_A_LAW, _MOST_AT_ONCE = 12, 16
 
 
-class Question(NamedTuple):
+class ReporterCall(NamedTuple):
     """A pure reporter, with its arguments."""
 
     reporter: Primitive
     arguments: Sequence[object]
 
-    def ask(self, agent: Agent) -> None:
+    def run(self, agent: Agent) -> None:
         """Programs may never give it these arguments in this state, so it is free to fail."""
         with suppress(Exception):
             self.reporter.function(agent, *self.arguments)
 
 
-def questions(pure: Sequence[Primitive], random: Random) -> list[Question]:
+def random_calls(pure: Sequence[Primitive], random: Random) -> list[ReporterCall]:
     """One for each pure reporter, or for some of them if there are very many."""
 
     def value(type_: Type) -> object:
@@ -51,17 +51,17 @@ def questions(pure: Sequence[Primitive], random: Random) -> list[Question]:
     for reporter in random.sample(pure, min(len(pure), _MOST_AT_ONCE)):
         operand = [] if reporter.operand is None else [reporter.operand]
         out = [np.zeros(reporter.result.length)] * bool(reporter.result.length)
-        found.append(Question(reporter, [*operand, *map(value, reporter.parameters), *out]))
+        found.append(ReporterCall(reporter, [*operand, *map(value, reporter.parameters), *out]))
     return found
 
 
-def check_purity(agent: Agent, asked: Sequence[Question]) -> None:
+def check_purity(agent: Agent, calls: Sequence[ReporterCall]) -> None:
     duplicate = fresh(agent)
-    for question in asked:
-        question.ask(duplicate)
+    for call in calls:
+        call.run(duplicate)
         if name := changed_field(duplicate, agent):
             cause = f"this reporter changes {name}; declare pure=False"
-            raise in_function(question.reporter.function, cause)
+            raise in_function(call.reporter.function, cause)
 
 
 def check_laws(bound: BoundWorld, sampler: Sampler, agents: Sequence[Agent]) -> None:

@@ -43,7 +43,7 @@ class Correlation(NamedTuple):
     p: float
 
 
-class Order(NamedTuple):
+class SignTest(NamedTuple):
     variant: str
     first: str
     second: str
@@ -52,7 +52,7 @@ class Order(NamedTuple):
     p: float
 
 
-class Band(NamedTuple):
+class QuartileBand(NamedTuple):
     """One column of one variant's histories."""
 
     across: Floats
@@ -62,7 +62,7 @@ class Band(NamedTuple):
     """The quartiles."""
 
 
-class Findings:
+class Analysis:
     def __init__(self, folder: ExperimentFolder) -> None:
         self._folder, self.plan, variants = folder, folder.design.plan, folder.design.variants
         self.results = {name: [t.measures for t in folder.trials(name)] for name in variants}
@@ -74,7 +74,7 @@ class Findings:
             for name in variants
         ]
         self.orders = [
-            Order(name, first, second, *statistics.sign_test(self._paired(name, first, second)))
+            SignTest(name, first, second, *statistics.sign_test(self._paired(name, first, second)))
             for first, second in self.plan.orders
             for name in variants
         ]
@@ -111,7 +111,7 @@ class Findings:
         )
         write_table(folder.path / "history.csv", ("variant", "seed", *columns), lines)
 
-    def bands(self, variant: str) -> dict[str, Band]:
+    def bands(self, variant: str) -> dict[str, QuartileBand]:
         """By curve. A run that has stopped stays where it ended."""
         last = max(int(measures["generations"]) for measures in self.results[variant])
         edges = [n for start in self.changes(variant) if start <= last for n in (start - 1, start)]
@@ -123,7 +123,9 @@ class Findings:
         quartiles = np.array([statistics.quantile(runs, share) for share in (0.25, 0.5, 0.75)])
         width = self._folder.design.variants[variant].run.search.width
         across = generations if self.across == "generation" else (generations + 1) * width
-        return {name: Band(across, *quartiles[:, i]) for i, name in enumerate(self.plan.curves)}
+        return {
+            name: QuartileBand(across, *quartiles[:, i]) for i, name in enumerate(self.plan.curves)
+        }
 
     def changes(self, variant: str) -> list[int]:
         """The generations at which its environment changes."""

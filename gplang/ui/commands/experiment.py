@@ -7,7 +7,7 @@ from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from gplang.runs.distributed.remote import workers_for
 from gplang.runs.distributed.workers import Workers
-from gplang.runs.experiments.analysis import Findings
+from gplang.runs.experiments.analysis import Analysis
 from gplang.runs.experiments.design import read_design
 from gplang.runs.experiments.folder import ExperimentFolder
 from gplang.runs.own_worlds import world_flag
@@ -41,14 +41,14 @@ def experiment(
                     line += world_flag(next(iter(design.variants.values())).run.bound.world)
                     remark(f"The runs that ended are kept. To go on: {command_line(*line)}")
                     raise
-        findings = Findings(folder)
-        findings.save()
-        _write_report(folder, findings)
+        analysis = Analysis(folder)
+        analysis.save()
+        _write_report(folder, analysis)
     if as_json:
-        plain = {name: list(map(_as_json, rows)) for name, rows in findings.tables.items()}
+        plain = {name: list(map(_as_json, rows)) for name, rows in analysis.tables.items()}
         print_json({"out": str(folder.path), **plain})
     else:
-        _print(findings)
+        _print(analysis)
         say(f"\nSaved in {folder.path}: see report.html and results.csv.")
 
 
@@ -70,18 +70,18 @@ def _run(folder: ExperimentFolder, workers: Workers, *, quiet: bool) -> None:
                 say(f"{count:>{len(str(total))}}/{total}  {name}, seed {seed}: {values}")
 
 
-def _write_report(folder: ExperimentFolder, findings: Findings) -> None:
+def _write_report(folder: ExperimentFolder, analysis: Analysis) -> None:
     from gplang.ui.report.experiment import curves, page
 
-    drawn = curves(findings)
+    drawn = curves(analysis)
     write_text(folder.path / "curves.svg", drawn)
-    write_text(folder.path / "report.html", page(folder, findings, drawn))
+    write_text(folder.path / "report.html", page(folder, analysis, drawn))
 
 
-def _print(findings: Findings) -> None:
-    if findings.plan.question:
-        say(f"\n{findings.plan.question}", "heading")
-    for text_table in text_tables(findings):
+def _print(analysis: Analysis) -> None:
+    if analysis.plan.question:
+        say(f"\n{analysis.plan.question}", "heading")
+    for text_table in text_tables(analysis):
         table = plain_table()
         for column in text_table.columns:
             table.add_column(printable(column), overflow="fold")

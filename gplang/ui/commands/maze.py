@@ -15,7 +15,7 @@ from gplang.ui.graphics.cells import fits, picture
 from gplang.ui.graphics.recording import Recording
 from gplang.ui.graphics.svg import check_svg, svg
 from gplang.ui.terminal import err, out, say
-from gplang.worlds.mazes.draft import verdict
+from gplang.worlds.mazes.editing import solvability
 from gplang.worlds.mazes.formats.files import (
     FORMATS,
     NOTES,
@@ -61,7 +61,7 @@ def show(
         if not fits(maze.scene(), out.width, _MOST_ROWS):
             say("This is only a part; --picture FILE.svg draws it all.", "note")
     first = f", the first of {counted(len(file.scenarios), 'scenario')}" * bool(file.scenarios)
-    say(f"{path.name}: {file.format}, {maze.width} by {maze.height}{first}; {verdict(maze)}")
+    say(f"{path.name}: {file.format}, {maze.width} by {maze.height}{first}; {solvability(maze)}")
     for topic, words in (("Walls", file.walls), ("Ends", file.ends)):
         if words:
             say(f"{topic}: {words}.", "note")

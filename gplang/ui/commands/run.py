@@ -18,7 +18,7 @@ from gplang.ui.results import show_curves, show_path, show_result
 from gplang.ui.terminal import out, print_json, say
 
 
-class Display(NamedTuple):
+class OutputOptions(NamedTuple):
     each: bool
     watch: bool
     picture: Path | None
@@ -34,7 +34,7 @@ def run(
     assignments: Sequence[str],
     case: str | None,
     threads: int | None,
-    display: Display,
+    output: OutputOptions,
 ) -> None:
     document = read_document(path)
     origin = (known_origin if on else origin_of)(path, document, world)
@@ -43,49 +43,47 @@ def run(
     opened = _, program, bound = open_document(document, world, options, on)
     cases = cases_for(bound.world, bound.options, on)
     cases = cases if case is None else Cases([cases.all[cases.index(case)]])
-    if display.picture or display.animation:
-        _save_pictures(opened, cases.all[0], display)
-    if display.watch:
-        _watch(opened, cases.all[0], display)
+    if output.picture or output.animation:
+        _save_pictures(opened, cases.all[0], output)
+    if output.watch:
+        _watch(opened, cases.all[0], output)
     evaluator = evaluator_for(bound, settings, ThreadPool(threads))
     result = assess_apart(evaluator, program, cases, origin)
-    if display.as_json:
+    if output.as_json:
         print_json(result.as_json())
         return
-    if len(cases) == 1 and not display.watch:
+    if len(cases) == 1 and not output.watch:
         show_path(bound, program, cases.all[0], result.cases[0], cases.all[0].name)
     show_curves(evaluator, result, cases, "this program")
-    if not show_result(result, each=display.each):
+    if not show_result(result, each=output.each):
         say(
             "--each lists every case" + ", and --case N draws one" * bound.world.is_drawn + ".",
             "note",
         )
 
 
-def _save_pictures(opened: Opened, case: Case, display: Display) -> None:
+def _save_pictures(opened: Opened, case: Case, output: OutputOptions) -> None:
     from gplang.ui.graphics.recording import record
     from gplang.ui.graphics.svg import check_svg, svg
 
     if not opened.bound.world.is_drawn:
         raise GplangError(f"the {opened.bound.world.name} world does not say how it is drawn")
-    files = [
-        (f, moving) for f, moving in ((display.picture, False), (display.animation, True)) if f
-    ]
+    files = [(f, moving) for f, moving in ((output.picture, False), (output.animation, True)) if f]
     for file, _ in files:
-        check_svg(file, force=display.force)
+        check_svg(file, force=output.force)
     recording = record(Episode(opened.bound, opened.program, case))
     for file, moving in files:
         write_text(file, svg(recording, case.name, moving=moving))
-        if not display.as_json:
+        if not output.as_json:
             say(f"Wrote {file}, of {case.name}")
 
 
-def _watch(opened: Opened, case: Case, display: Display) -> None:
+def _watch(opened: Opened, case: Case, output: OutputOptions) -> None:
     from gplang.ui.screens.case_view import CaseView
     from gplang.ui.screens.replay import Replay
     from gplang.ui.screens.screen import need_terminal
 
-    if display.as_json:
+    if output.as_json:
         raise GplangError("--watch takes the screen, so it cannot go with --json")
     need_terminal("--watch")
     Replay(CaseView(opened.bound, opened.document, case, out.width)).run()

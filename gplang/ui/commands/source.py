@@ -10,7 +10,7 @@ from gplang.runs.config.programs import open_document, read_document
 from gplang.support.errors import MISTAKES, counted
 from gplang.support.files import check_local, write_text
 from gplang.ui.code import print_program
-from gplang.ui.terminal import complain, say
+from gplang.ui.terminal import print_error, say
 
 
 def check(
@@ -21,7 +21,7 @@ def check(
         try:
             _, program, bound = open_document(read_document(path), world, options, on)
         except MISTAKES as error:
-            complain(error)
+            print_error(error)
             failed = True
         else:
             size = f"{counted(program.size, 'node')}, depth {program.depth}"

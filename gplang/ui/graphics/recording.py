@@ -18,7 +18,7 @@ class Recording(NamedTuple):
     poses: list[Pose]
     flips: dict[tuple[int, int, int], list[int]]
     """By shape, row and column, the steps at which a tile came or went."""
-    displays: dict[int, dict[int, str]]
+    outlines: dict[int, dict[int, str]]
     """By shape and step, each new outline of discs or lines."""
 
     @property
@@ -42,13 +42,13 @@ def record(episode: Episode, most_steps: int | None = None) -> Recording:
                     result.flips.setdefault((index, row, column), []).append(step)
                 masks[index] = shape.mask.copy()
             elif isinstance(shape, Discs | Lines):
-                displays, display = result.displays.setdefault(index, {}), display_trees(shape)
-                if display != next(reversed(displays.values()), None):
-                    displays[step] = display
+                outlines, outline = result.outlines.setdefault(index, {}), path_data(shape)
+                if outline != next(reversed(outlines.values()), None):
+                    outlines[step] = outline
     return result
 
 
-def display_trees(shape: Discs | Lines) -> str:
+def path_data(shape: Discs | Lines) -> str:
     """As the data of an SVG path."""
     if isinstance(shape, Lines):
         parts = ["M{:.4g} {:.4g}L{:.4g} {:.4g}".format(*ends.ravel()) for ends in shape.ends]

@@ -19,11 +19,11 @@ from gplang.ui.repl import browsing, debugging, evolving, programs, worlds
 from gplang.ui.repl.live_agent import checked, defined_name
 from gplang.ui.repl.registry import COMMANDS, Command, command, parse_command
 from gplang.ui.repl.session import Session
-from gplang.ui.screens.case_view import show_value, whereabouts
+from gplang.ui.screens.case_view import show_value, status_line
 from gplang.ui.terminal import out, printable, say
 
 _TOPICS = (worlds, programs, debugging, evolving, browsing)
-_HABITS = re.compile(
+_FOREIGN_COMMAND = re.compile(
     r"""[\s(]* (?: (?P<leave>exit|quit|q) | (?P<help>help|\?) (?:[\s(]+ (?P<topic>[^\s()]+))? )
     [\s()]*""",
     re.IGNORECASE | re.VERBOSE,
@@ -49,7 +49,7 @@ def is_unfinished(entry: str) -> bool:
 
 
 def evaluate(session: Session, entry: Source) -> None:
-    if is_command(line := _as_meant(session, entry.text)):
+    if is_command(line := _translated(session, entry.text)):
         found, rest = parse_command(line)
         found.action(session, rest)
         return
@@ -64,14 +64,14 @@ def evaluate(session: Session, entry: Source) -> None:
             _declare(session, form, document)
 
 
-def _as_meant(session: Session, entry: str) -> str:
+def _translated(session: Session, entry: str) -> str:
     """The colon command for a habit from another REPL, unless the word is a name here."""
-    if not (habit := _HABITS.fullmatch(entry)):
+    if not (foreign := _FOREIGN_COMMAND.fullmatch(entry)):
         return entry
-    word = (habit["leave"] or habit["help"]).casefold()
+    word = (foreign["leave"] or foreign["help"]).casefold()
     if word in map(str.casefold, vocabulary_rows(session)):
         return entry
-    return f":{word} {habit['topic'] or ''}"
+    return f":{word} {foreign['topic'] or ''}"
 
 
 def _declare(session: Session, form: Form, document: Document) -> None:
@@ -104,7 +104,7 @@ def _run(session: Session, forms: list[Form]) -> None:
     if ending is not None:
         pairs = zip(forms, programs, strict=True)
         session.last_command = [form for form, p in pairs if p.body.symbol.result == COMMAND]
-        say(whereabouts(session.bound, live.agent, ending))
+        say(status_line(session.bound, live.agent, ending))
 
 
 def vocabulary_rows(session: Session) -> dict[str, tuple[str, str, str]]:

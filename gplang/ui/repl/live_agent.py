@@ -30,7 +30,7 @@ def checked(
     return program if whole else program.without_unused()
 
 
-class Live:
+class LiveAgent:
     def __init__(self, bound: BoundWorld, case: Case) -> None:
         self.bound, self.case = bound, case
         self.agent: Agent = fresh(case.agent)

@@ -18,7 +18,7 @@ from gplang.ui.repl import browsing, programs, worlds
 from gplang.ui.repl.evaluating import evaluate, is_command, is_unfinished
 from gplang.ui.repl.registry import parse_command
 from gplang.ui.repl.session import Session
-from gplang.ui.terminal import complain, err, say
+from gplang.ui.terminal import err, print_error, say
 
 
 def repl(
@@ -41,7 +41,7 @@ def repl(
         session.enter(session.bound, on)
     try:
         if sys.stdin.isatty():
-            converse(session)
+            run_interactive(session)
         elif not run_script(session):
             sys.exit(2)
     finally:
@@ -52,7 +52,7 @@ def new_session(world: str | None = None) -> Session:
     return Session(bound_world_of(None, world, {}))
 
 
-def converse(session: Session) -> None:
+def run_interactive(session: Session) -> None:
     from prompt_toolkit.patch_stdout import patch_stdout
 
     from gplang.ui.repl.prompt import Prompt
@@ -64,7 +64,7 @@ def converse(session: Session) -> None:
             with patch_stdout(raw=True):
                 entry = prompt.read().strip() or again
             again = ""
-            if _survives(partial(evaluate, session, Source("<input>", entry))) and is_command(
+            if _succeeds(partial(evaluate, session, Source("<input>", entry))) and is_command(
                 entry
             ):
                 again = entry if parse_command(entry)[0].repeats else ""
@@ -80,14 +80,14 @@ def converse(session: Session) -> None:
 
 def run_script(session: Session) -> bool:
     """Run standard input to its end, and tell whether all of it went well."""
-    flawless = True
+    is_ok = True
     try:
         for entry in _entries():
-            flawless &= _survives(partial(evaluate, session, entry))
+            is_ok &= _succeeds(partial(evaluate, session, entry))
             sys.stdout.flush()
     except EOFError:
         pass
-    return flawless
+    return is_ok
 
 
 def _entries() -> Iterator[Source]:
@@ -110,7 +110,7 @@ def _lines() -> Iterator[str]:
         yield from io.StringIO(decoded(Path("<stdin>"), data).text)
 
 
-def _survives(action: Callable[[], None]) -> bool:
+def _succeeds(action: Callable[[], None]) -> bool:
     """Whether it went well. Nothing but the wish to leave gets past here."""
     try:
         with blaming():
@@ -118,7 +118,7 @@ def _survives(action: Callable[[], None]) -> bool:
     except (EOFError, BrokenPipeError):
         raise
     except MISTAKES as error:
-        complain(error)
+        print_error(error)
     except Exception:
         err.print(f"This is a fault in gplang, not in what you typed:\n{traceback.format_exc()}")
     else:

@@ -41,10 +41,10 @@ _STYLE = Style.from_dict(
 
 class Prompt:
     def __init__(self, session: Session) -> None:
-        self._session, self._names = session, _Names(session)
+        self._session, self._names = session, _NameCompleter(session)
         self._editor: PromptSession[str] = PromptSession(
             multiline=True,
-            lexer=_Colours(session),
+            lexer=_Highlighter(session),
             completer=self._names,
             complete_while_typing=False,
             history=_history(),
@@ -112,12 +112,12 @@ def _keys() -> KeyBindings:
         if buffer.complete_state and buffer.complete_state.current_completion:
             buffer.complete_state = None
         elif is_unfinished(buffer.text):
-            new_linear_code(event)
+            new_line(event)
         else:
             buffer.validate_and_handle()
 
     @keys.add("escape", "enter")
-    def new_linear_code(event: KeyPressEvent) -> None:
+    def new_line(event: KeyPressEvent) -> None:
         before, indent = event.current_buffer.document.text_before_cursor, 0
         for start in _open_brackets(before)[-1:]:
             column = start - before.rfind("\n", 0, start) - 1
@@ -129,7 +129,7 @@ def _keys() -> KeyBindings:
     return keys
 
 
-class _Colours(Lexer):
+class _Highlighter(Lexer):
     def __init__(self, session: Session) -> None:
         self._session = session
 
@@ -144,7 +144,7 @@ class _Colours(Lexer):
         return line
 
 
-class _Names(Completer):
+class _NameCompleter(Completer):
     def __init__(self, session: Session) -> None:
         self._session = session
         self._rows: dict[str, tuple[str, str, str]] | None = None
@@ -179,6 +179,6 @@ class _Names(Completer):
                 )
                 if re.search("FILE|PATH|RUN|PROGRAM", found.usage):
                     yield from PathCompleter(expanduser=True).get_completions(Document(word), event)
-                    shelf = {":on": "mazes", ":save": "", ":open": ""}.get(found.name, "programs")
-                    shipped = sorted((SHIPPED / shelf).glob("*.*")) if shelf else []
+                    folder = {":on": "mazes", ":save": "", ":open": ""}.get(found.name, "programs")
+                    shipped = sorted((SHIPPED / folder).glob("*.*")) if folder else []
                     yield from matching((file.name, "ships with gplang") for file in shipped)

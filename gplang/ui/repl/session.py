@@ -23,7 +23,7 @@ from gplang.runs.storage.folder import RunFolder
 from gplang.runs.storage.saved import SavedRun
 from gplang.support.errors import GplangError, Source
 from gplang.support.threads import ThreadPool
-from gplang.ui.repl.live_agent import Definitions, Live, checked, defined_name
+from gplang.ui.repl.live_agent import Definitions, LiveAgent, checked, defined_name
 from gplang.ui.screens.case_view import CaseView
 
 
@@ -70,7 +70,7 @@ class Session:
 
     def __post_init__(self) -> None:
         self._definitions: dict[str, Definitions] = {}
-        self._live: Live | None = None
+        self._live: LiveAgent | None = None
         self._pool = ThreadPool()
         # The first cases need compiled code, which can load while the user starts to type.
         world, options = self.bound.world, self.bound.options
@@ -91,10 +91,10 @@ class Session:
         return evaluator_for(self.bound, self.settings, self._pool)
 
     @property
-    def live(self) -> Live:
+    def live(self) -> LiveAgent:
         """While debugging, a copy of the debugger's agent."""
         if self._live is None or self.view:
-            live = Live(self.bound, self.case)
+            live = LiveAgent(self.bound, self.case)
             live.start_variables(self.definitions, list(self.definitions))
             if self.view:
                 debugger, episode = self.view.debugger, self.view.debugger.episode

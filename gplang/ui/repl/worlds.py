@@ -12,7 +12,7 @@ from gplang.support.errors import counted
 from gplang.ui.graphics.cells import picture
 from gplang.ui.repl.registry import command, path_in, words
 from gplang.ui.repl.session import Session
-from gplang.ui.screens.case_view import whereabouts
+from gplang.ui.screens.case_view import status_line
 from gplang.ui.terminal import out, printable, say
 from gplang.worlds import admit, names
 
@@ -69,7 +69,7 @@ def draw(session: Session, _: str) -> None:
     if world.is_drawn:
         rows = max(5, out.height - _ROWS_BESIDES_PICTURE) if out.is_terminal else 100
         out.print(picture(world.hooks["scene"](live.agent), live.path[-_TRAIL:], out.width, rows))
-    say(whereabouts(session.bound, live.agent, live.ending))
+    say(status_line(session.bound, live.agent, live.ending))
 
 
 @command(":set [KEY=VALUE...]", _setting_names)

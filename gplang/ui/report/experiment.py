@@ -8,41 +8,41 @@ import numpy as np
 from markupsafe import Markup
 from matplotlib.axes import Axes
 
-from gplang.runs.experiments.analysis import Band, Findings
+from gplang.runs.experiments.analysis import Analysis, QuartileBand
 from gplang.runs.experiments.folder import ExperimentFolder
 from gplang.ui.experiment_tables import text_tables
 from gplang.ui.report import plots
 from gplang.ui.report.templates import filled
 
 
-def page(folder: ExperimentFolder, findings: Findings, drawn: Markup) -> str:
+def page(folder: ExperimentFolder, analysis: Analysis, drawn: Markup) -> str:
     return filled(
         "experiment.html",
-        name=findings.plan.question or folder.path.resolve().name,
-        text_tables=text_tables(findings),
+        name=analysis.plan.question or folder.path.resolve().name,
+        text_tables=text_tables(analysis),
         curves=drawn,
-        spreads=_spreads(findings),
+        spreads=_spreads(analysis),
         design=folder.design.source.text,
     )
 
 
-def curves(findings: Findings) -> Markup:
+def curves(analysis: Analysis) -> Markup:
     """Each variant's median, in the band between its quartiles."""
-    bands = {variant: findings.bands(variant) for variant in findings.results}
-    changes = {start for variant in bands for start in findings.changes(variant)}
-    with plots.figure(len(findings.plan.curves)) as (figure, panels):
-        for axes, name in zip(panels, findings.plan.curves, strict=True):
+    bands = {variant: analysis.bands(variant) for variant in analysis.results}
+    changes = {start for variant in bands for start in analysis.changes(variant)}
+    with plots.figure(len(analysis.plan.curves)) as (figure, panels):
+        for axes, name in zip(panels, analysis.plan.curves, strict=True):
             _draw_bands(axes, {variant: each[name] for variant, each in bands.items()}, name)
-            if findings.across == "generation":
+            if analysis.across == "generation":
                 plots.mark_changes(axes, changes)
-            plots.label(axes, findings.across, name.replace("_", " "))
+            plots.label(axes, analysis.across, name.replace("_", " "))
         if panels:
             handles, names = panels[0].get_legend_handles_labels()
             figure.legend(handles, names, loc="outside upper center", ncols=min(4, len(names)))
         return plots.as_svg(figure)
 
 
-def _draw_bands(axes: Axes, bands: Mapping[str, Band], curve: str) -> None:
+def _draw_bands(axes: Axes, bands: Mapping[str, QuartileBand], curve: str) -> None:
     """A quartile that is infinite is drawn at the edge, and such a median is dashed there."""
     for number, (variant, (across, lower, middle, upper)) in enumerate(bands.items()):
         marker = "o" * int(np.isfinite(middle).sum() == 1)
@@ -60,13 +60,13 @@ def _draw_bands(axes: Axes, bands: Mapping[str, Band], curve: str) -> None:
             axes.set_title("dashed at the edge: infinite", loc="right", fontsize="small")
 
 
-def _spreads(findings: Findings) -> Markup:
+def _spreads(analysis: Analysis) -> Markup:
     """A dot for every run, or an arrowhead at the edge if its value is infinite."""
-    variants = list(findings.results)
-    with plots.figure(len(findings.plan.measures), 1 + 0.35 * len(variants)) as (figure, panels):
-        for axes, measure in zip(panels, findings.plan.measures, strict=True):
+    variants = list(analysis.results)
+    with plots.figure(len(analysis.plan.measures), 1 + 0.35 * len(variants)) as (figure, panels):
+        for axes, measure in zip(panels, analysis.plan.measures, strict=True):
             for number, variant in enumerate(variants):
-                values = np.array(findings.values(variant, measure), float)
+                values = np.array(analysis.values(variant, measure), float)
                 heights = number + (np.arange(len(values)) * 0.618 % 1 - 0.5) / 2
                 style: dict[str, Any] = {"color": f"C{number}", "alpha": 0.6, "mew": 0}
                 axes.plot(values, heights, "o", ms=4, **style)

@@ -18,7 +18,7 @@ from gplang.machine.stepping.episode import Fragment, Value
 from gplang.support.errors import Source
 from gplang.ui.code import highlighted
 from gplang.ui.graphics.cells import picture
-from gplang.ui.results import WHY
+from gplang.ui.results import ENDINGS
 from gplang.ui.terminal import printable
 
 _TRAIL = 400
@@ -45,7 +45,7 @@ def excerpt(node: Node, width: int = 60) -> str:
     return text if len(text) <= width else f"{text[: width - 1]}…"
 
 
-def whereabouts(bound: BoundWorld, agent: Agent, ending: Ending = Ending.PAUSED) -> Text:
+def status_line(bound: BoundWorld, agent: Agent, ending: Ending = Ending.PAUSED) -> Text:
     """One line on an agent: its steps, its place, its measures, and how its case ended."""
     world, parts = bound.world, [f"step {agent.steps:,}"]
     if world.is_drawn:
@@ -60,7 +60,7 @@ def whereabouts(bound: BoundWorld, agent: Agent, ending: Ending = Ending.PAUSED)
         return line
     error = world.hooks["error"](agent)
     solved = ending is not Ending.STALLED and bound.is_solved(agent)
-    outcome = ("solved", "good") if solved else (WHY[ending], "bad")
+    outcome = ("solved", "good") if solved else (ENDINGS[ending], "bad")
     return Text.assemble(line, " · ", outcome, f", error {error:.4g}")
 
 
@@ -86,7 +86,7 @@ class CaseView:
 
     def view(self, columns: int, rows: int) -> Text:
         debugger, episode = self.debugger, self.debugger.episode
-        footer = [whereabouts(self.bound, episode.agent, episode.ending), self._events()]
+        footer = [status_line(self.bound, episode.agent, episode.ending), self._events()]
         if any((motors := debugger.attribution.motors).values()):
             footer += _flowed({f"{m} ←": who or "the body" for m, who in motors.items()}, columns)
         readings = {name: _brief(value) for name, value in self._readings().items()}

@@ -15,7 +15,7 @@ from gplang.support.files import replacing
 from gplang.ui.graphics.cells import Canvas
 from gplang.ui.screens.screen import full_screen, key_help
 from gplang.ui.terminal import printable
-from gplang.worlds.mazes.draft import Draft, same_maze, verdict
+from gplang.worlds.mazes.editing import EditableMaze, same_maze, solvability
 from gplang.worlds.mazes.formats.files import MazeFile, converted
 from gplang.worlds.mazes.grid import Cell
 
@@ -44,7 +44,7 @@ _ASKING = key_help(("y", "write and quit"), ("n", "quit without writing"), ("esc
 
 class Editor:
     def __init__(self, path: Path, file: MazeFile) -> None:
-        self.path, self._file, self.draft = path, file, Draft(file.maze)
+        self.path, self._file, self.draft = path, file, EditableMaze(file.maze)
         self._saved = file.maze if path.exists() else None
         x, y = file.maze.start or (0, 0)
         self.cursor: Cell = (2 * x + 1, 2 * y + 1) if file.maze.blocks is None else (x, y)
@@ -105,7 +105,7 @@ class Editor:
         title = Text.assemble(
             (printable(self.path.name) + " (changed)" * self.is_changed, "heading"),
             (f" · {maze.width} by {maze.height} · ", "note"),
-            (verdict(maze), "bad" if maze.moves is None else "good"),
+            (solvability(maze), "bad" if maze.moves is None else "good"),
             (f" · {cell[0]},{cell[1]}" if cell else "", "note"),
         )
         message = (

@@ -15,10 +15,10 @@ from gplang.worlds.mazes.grid import (
     Sides,
     by_contest_rule,
     distances,
+    shortest_way,
     sides,
     sides_of_blocks,
     stride,
-    way_down,
 )
 
 Kind: TypeAlias = Literal["perfect", "looped", "contest", "mixed", "open"]
@@ -68,7 +68,7 @@ def _contest(
     goals, corner = ends.goals, ends.only((0, height - 1))
     kept = goals | corner
     walls = _tree(kept, seed, straightness=0.2 + 0.6 * straight, branching=0.04)
-    _knock(walls.ravel(), width, (height - 1) * width, NORTH)
+    _remove_wall(walls.ravel(), width, (height - 1) * width, NORTH)
     away = distances(walls, corner)
     _add_loops(walls, kept, away, seed, share=0.01 + 0.25 * loops**3)
     if luck < 5 / 6:
@@ -79,11 +79,11 @@ def _contest(
         for heading in range(4):
             beyond = cell + stride(width, heading)
             if goals.flat[beyond]:
-                _knock(walls.ravel(), width, cell, heading)
+                _remove_wall(walls.ravel(), width, cell, heading)
             else:
                 doors.append((away[beyond], cell, heading))
     _, cell, heading = max(doors)
-    _knock(walls.ravel(), width, cell, heading)
+    _remove_wall(walls.ravel(), width, cell, heading)
     return by_contest_rule(walls)
 
 
@@ -109,7 +109,7 @@ def _free_the_middle(walls: Sides, kept: Mask, along: Counts) -> None:
             beyond = cell + stride(width, side)
             if not (kept.flat[cell] or kept.flat[beyond]):
                 cuts.append((abs(along.flat[cell] - along.flat[beyond]), cell, side))
-        _knock(walls.ravel(), width, *min(cuts)[1:])
+        _remove_wall(walls.ravel(), width, *min(cuts)[1:])
 
 
 def _chain_to_the_outside(walls: Sides) -> Iterator[tuple[int, int]]:
@@ -123,13 +123,13 @@ def _chain_to_the_outside(walls: Sides) -> Iterator[tuple[int, int]]:
     posts, outside = sides(no_down != 0, no_across != 0), np.ones((height + 1, width + 1), bool)
     outside[1:-1, 1:-1] = False
     post = height // 2 * (width + 1) + width // 2
-    for heading in way_down(posts, distances(posts, outside), post):
+    for heading in shortest_way(posts, distances(posts, outside), post):
         before, post = post, post + stride(width + 1, heading)
         row, column = divmod(min(before, post), width + 1)
         yield row * width + column, WEST if heading in (NORTH, SOUTH) else NORTH
 
 
-def _knock(walls: Sides, width: int, cell: int, heading: int) -> None:
+def _remove_wall(walls: Sides, width: int, cell: int, heading: int) -> None:
     walls[cell] &= _CLOSED ^ (1 << heading)
     walls[cell + stride(width, heading)] &= _CLOSED ^ (1 << (heading ^ 2))
 
@@ -168,7 +168,7 @@ def _carve(
                     break
         if options:
             heading = chosen
-            _knock(walls, width, cell, heading)
+            _remove_wall(walls, width, cell, heading)
             growing[count] = cell + stride(width, heading)
             joined[growing[count]], count = True, count + 1
         else:
@@ -185,7 +185,7 @@ def _open_walls(
         beyond = cell + stride(width, heading)
         if walls[cell] >> heading & 1 and _is_inner(len(walls), width, cell, heading):
             if not (kept[cell] or kept[beyond]) and abs(along[cell] - along[beyond]) <= 2 * width:
-                _knock(walls, width, cell, heading)
+                _remove_wall(walls, width, cell, heading)
                 count -= 1
                 if count == 0:
                     return

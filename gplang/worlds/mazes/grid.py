@@ -59,7 +59,7 @@ class Maze:
         if self.start is None or self.moves is None:
             return []
         path = [self.start[1] * self.width + self.start[0]]
-        for heading in islice(way_down(self.walls, self.distances, path[0]), most and most - 1):
+        for heading in islice(shortest_way(self.walls, self.distances, path[0]), most and most - 1):
             path.append(path[-1] + stride(self.width, heading))
         return [(cell % self.width, cell // self.width) for cell in path]
 
@@ -169,7 +169,7 @@ def distances(walls: Sides, targets: Mask) -> Counts:
     return moves
 
 
-def way_down(walls: Sides, moves: Counts, cell: int) -> Iterator[int]:
+def shortest_way(walls: Sides, moves: Counts, cell: int) -> Iterator[int]:
     """The headings that lead from a cell to where its `distances` are counted from."""
     width, sides, away = walls.shape[1], walls.ravel().data, moves.ravel().data
     while away[cell] > 0:

@@ -28,14 +28,14 @@ class Options(MazeOptions):
 
 
 @dataclass(kw_only=True, eq=False)
-class Marcher(Walker):
+class RouteWalker(Walker):
     goal_places: Final[NDArray[np.int64]]
     """The row and column of each goal."""
 
 
 route = World(
     "route",
-    Marcher,
+    RouteWalker,
     Options,
     about="Directions through one maze. The program runs once, and its error is the straight "
     "distance from where it ends to the nearest goal.",
@@ -45,12 +45,12 @@ route = World(
 )
 
 
-def enter(options: Options, maze: Maze) -> Marcher:
+def enter(options: Options, maze: Maze) -> RouteWalker:
     places = np.argwhere(maze.goals).astype(np.int64)
-    return Marcher(**walker.walker_fields(maze), limit=options.steps, goal_places=places)
+    return RouteWalker(**walker.walker_fields(maze), limit=options.steps, goal_places=places)
 
 
-def on_shared_map(agent: Marcher, goal: int) -> Marcher:
+def on_shared_map(agent: RouteWalker, goal: int) -> RouteWalker:
     return replace(agent, goal_places=np.array([divmod(goal, agent.width)], np.int64))
 
 
@@ -58,7 +58,7 @@ walker.furnish(route, enter, on_shared_map)
 
 
 @route.command(weight=30)
-def forward(agent: Marcher) -> None:
+def forward(agent: RouteWalker) -> None:
     """Step into the cell ahead, unless a wall is there."""
     walker.move(agent)
 
@@ -68,7 +68,7 @@ route.command(weight=10)(walker.turn_right)
 
 
 @route.error
-def error(agent: Marcher) -> float:
+def error(agent: RouteWalker) -> float:
     row, column = divmod(agent.cell, agent.width)
     nearest = math.inf
     for goal in agent.goal_places:
@@ -77,5 +77,5 @@ def error(agent: Marcher) -> float:
 
 
 @route.behaviour
-def behaviour(agent: Marcher) -> tuple[int, int, int]:
+def behaviour(agent: RouteWalker) -> tuple[int, int, int]:
     return agent.cell % agent.width, agent.cell // agent.width, agent.heading

@@ -12,7 +12,13 @@ from numpy.typing import NDArray
 
 from gplang.support.errors import GplangError, Source, SourceError, Span
 from gplang.support.limits import GRID_SIDE
-from gplang.worlds.text_grids.drawn_rows import MOST_COLUMNS, MOST_ROWS, Row, drawn_rows, lines_of
+from gplang.worlds.text_grids.drawn_rows import (
+    MOST_COLUMNS,
+    MOST_ROWS,
+    GridRow,
+    drawn_rows,
+    lines_of,
+)
 
 _MOST_SYMBOLS = 64
 
@@ -26,7 +32,7 @@ class CharacterGrid:
     """Rows with one character for each cell."""
 
     source: Source
-    rows: list[Row]
+    rows: list[GridRow]
     is_verbatim: bool
     """Whether the file has the cells side by side, with no separators."""
 
@@ -94,13 +100,13 @@ def find_grid(source: Source) -> CharacterGrid | None:
     return grid if 1 < len(grid.symbols) <= _MOST_SYMBOLS else None
 
 
-def _listed(text: str) -> list[Row]:
+def _listed(text: str) -> list[GridRow]:
     """The innermost lists of a list of lists, as Python, JSON, C or NumPy write them."""
     rows = []
     for found in islice(_LIST.finditer(text), 2 * MOST_ROWS):
         items = _items(found[1].strip().removesuffix(","), "," if "," in found[1] else None)
         if 2 < len(items) == len(cells := "".join(items)):
-            rows.append(Row(cells, *found.span(1)))
+            rows.append(GridRow(cells, *found.span(1)))
     is_most_of_file = 3 * sum(row.end - row.start for row in rows) > len(text)
     return rows if len(rows) > 1 and is_most_of_file else []
 
@@ -110,7 +116,7 @@ def _items(text: str, separator: str | None) -> list[str]:
     return [item.strip().strip("\"'") or " " for item in items]
 
 
-def _separated(source: Source, rows: list[Row]) -> list[str] | None:
+def _separated(source: Source, rows: list[GridRow]) -> list[str] | None:
     """The cells of a table, without its row numbers or what parts them."""
     for separator in (",", ";", "\t", None):
         if separator and 2 * sum(separator in row.text.strip() for row in rows) <= len(rows):
@@ -135,7 +141,7 @@ def _separated(source: Source, rows: list[Row]) -> list[str] | None:
     return None
 
 
-def _without_tabs(source: Source, rows: list[Row]) -> list[str]:
+def _without_tabs(source: Source, rows: list[GridRow]) -> list[str]:
     """Tabs stand for spaces, at the stops that make their rows no longer than the others."""
     texts = [row.text for row in rows]
     tabbed = [row for row in rows if "\t" in row.text.lstrip()]

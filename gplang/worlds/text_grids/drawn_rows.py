@@ -22,21 +22,21 @@ _PLAIN = {0xA0: " ", 0x3000: " ", 0xFE0E: None, 0xFE0F: None, 0x1A: None}
 _PLAIN |= {0xFF10 + digit: str(digit) for digit in range(10)}
 
 
-class Row(NamedTuple):
+class GridRow(NamedTuple):
     text: str
     start: int
     end: int
     """Offsets in the source."""
 
 
-def lines_of(text: str) -> list[Row]:
+def lines_of(text: str) -> list[GridRow]:
     """Without trailing spaces, arrowed labels, the quotes of strings, or double spacing."""
     rows, start = [], 0
     for line in text.split("\n"):
         plain = line.translate(_PLAIN).rstrip()
         if ">" in plain or "<" in plain:
             plain = _LABEL.sub(lambda label: " " * len(label[0]), plain).rstrip()
-        rows.append(Row(plain, start, start + len(line)))
+        rows.append(GridRow(plain, start, start + len(line)))
         start += len(line) + 1
     filled = [row for row in rows if row.text]
     quoted = [(row, _QUOTED.fullmatch(row.text[:MOST_COLUMNS])) for row in filled[:MOST_ROWS]]
@@ -47,7 +47,7 @@ def lines_of(text: str) -> list[Row]:
     return filled if is_double_spaced else rows
 
 
-def drawn_rows(source: Source, lines: list[Row]) -> list[Row]:
+def drawn_rows(source: Source, lines: list[GridRow]) -> list[GridRow]:
     """The largest run of lines that are drawn, not written. A second such run is a mistake."""
     texts = [line.text for line in lines]
     drawn = _drawn(texts)
@@ -56,7 +56,7 @@ def drawn_rows(source: Source, lines: list[Row]) -> list[Row]:
     if not runs:
         return []
     main = max(runs, key=lambda run: (len(run) > 1, sum(len(texts[index]) for index in run)))
-    usual = _Usual.of([texts[index] for index in main])
+    usual = _TypicalRow.of([texts[index] for index in main])
     body = usual.trimmed(main, texts)
     for run in runs if body else []:
         other = [] if run is main else usual.trimmed(run, texts)
@@ -100,7 +100,7 @@ def _drawn(texts: list[str]) -> list[bool]:
     return drawn
 
 
-class _Usual(NamedTuple):
+class _TypicalRow(NamedTuple):
     """What most rows of a drawing are like."""
 
     symbols: set[str]
@@ -109,7 +109,7 @@ class _Usual(NamedTuple):
     """How many a row has, if the rows are of digits."""
 
     @classmethod
-    def of(cls, texts: list[str]) -> "_Usual":
+    def of(cls, texts: list[str]) -> "_TypicalRow":
         length = sorted(len(text.strip()) for text in texts)[len(texts) * 3 // 4]
         full = [text.strip() for text in texts if 2 * len(text.strip()) > length][:200]
         seen = Counter(symbol for text in full for symbol in set(text))

@@ -22,8 +22,8 @@ def default_target(table: Table, inputs: Collection[Column]) -> Column:
         target = names["label"]
     elif "y" in names and all(re.fullmatch(r"y|x[0-9]*", c.name.casefold()) for c in columns):
         target = names["y"]
-    if fault := _fault(table, target):
-        usable = [column.name for column in columns if not _fault(table, column)]
+    if fault := _why_unused(table, target):
+        usable = [column.name for column in columns if not _why_unused(table, column)]
         raise GplangError(
             f"{table.path}: the target would be the column {target.name}, but that is {fault}; "
             "choose a column of numbers with --set target=NAME"
@@ -38,9 +38,9 @@ def default_target(table: Table, inputs: Collection[Column]) -> Column:
 def default_inputs(table: Table, target: Column) -> list[Column]:
     """All the other columns of numbers."""
     others = [column for column in table.columns if column is not target]
-    inputs = [column for column in others if not _fault(table, column)]
+    inputs = [column for column in others if not _why_unused(table, column)]
     if not inputs:
-        reasons = [f"{column.name} is {_fault(table, column)}" for column in others]
+        reasons = [f"{column.name} is {_why_unused(table, column)}" for column in others]
         raise GplangError(
             f"{table.path}: a table needs a column of numbers besides the target, {target.name}"
             + f"; {listed(reasons)}" * bool(reasons)
@@ -52,7 +52,7 @@ def tell_unused(table: Table, used: Collection[Column], *, are_chosen: bool) -> 
     """Say which columns are left out, but not those that the user could have chosen and did not."""
     by_reason: dict[str, list[str]] = {}
     for column in table.columns:
-        if column not in used and ((fault := _fault(table, column)) or not are_chosen):
+        if column not in used and ((fault := _why_unused(table, column)) or not are_chosen):
             by_reason.setdefault(fault or "not in the first table", []).append(column.name)
     for reason, names in by_reason.items():
         subject = f"column {names[0]} is" if len(names) == 1 else f"columns {listed(names)} are"
@@ -63,7 +63,7 @@ def _is_sparse(column: Column) -> bool:
     return bool(2 * column.missing > len(column.kinds))
 
 
-def _fault(table: Table, column: Column) -> str:
+def _why_unused(table: Table, column: Column) -> str:
     """Why a column is not used unless it is asked for, or an empty text."""
     if column.is_text:
         return "text"

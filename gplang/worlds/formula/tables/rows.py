@@ -29,7 +29,7 @@ _ROWS_TYPICAL = 200
 _CELLS_SAMPLED = 30_000
 
 
-class Text(NamedTuple):
+class TableText(NamedTuple):
     name: str
     lines: list[str]
 
@@ -69,7 +69,7 @@ class Sample(NamedTuple):
     """Whether the file starts with a quote."""
 
 
-def text_of(path: Path, data: bytes) -> Text:
+def text_of(path: Path, data: bytes) -> TableText:
     """The text in a file's content, which may be packed by gzip."""
     if data.startswith(b"\x1f\x8b"):
         try:
@@ -85,10 +85,10 @@ def text_of(path: Path, data: bytes) -> Text:
             f"{path}: this is a binary file, such as a workbook or an archive; "
             "save the table in it as CSV"
         )
-    return Text(source.name, io.StringIO(source.text).readlines() or [""])
+    return TableText(source.name, io.StringIO(source.text).readlines() or [""])
 
 
-def rows_of(text: Text, delimiter: str) -> Iterator[Row]:
+def rows_of(text: TableText, delimiter: str) -> Iterator[Row]:
     """Those that are not blank."""
     for line, cells in _split(text, delimiter):
         if len(cells) > _MOST_COLUMNS:
@@ -98,7 +98,7 @@ def rows_of(text: Text, delimiter: str) -> Iterator[Row]:
             yield Row(line, stripped)
 
 
-def _split(text: Text, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _split(text: TableText, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     read = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
     lines, done = text.lines, 0
     try:
@@ -116,7 +116,7 @@ def _split(text: Text, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         raise GplangError(f"{text.name}:{done + 1}: {cause}") from None
 
 
-def sample_of(text: Text) -> Sample:
+def sample_of(text: TableText) -> Sample:
     """By the delimiter that best parts the text into columns of numbers."""
     start = "".join(text.lines[: 10 * _ROWS_SAMPLED])
     found = (each for each in _DELIMITERS if each == BLANKS or each in start)
@@ -136,7 +136,7 @@ def sample_of(text: Text) -> Sample:
     return max(samples, key=merit)
 
 
-def _sample(text: Text, delimiter: str) -> Sample:
+def _sample(text: TableText, delimiter: str) -> Sample:
     rows, with_numbers, cells, plains = [], [], 0, Counter[int]()
     with suppress(GplangError):  # it comes again when the table is read, if by this delimiter
         for row in islice(rows_of(text, delimiter), _ROWS_SAMPLED):

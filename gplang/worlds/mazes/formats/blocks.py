@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from gplang.support.errors import GplangError
 from gplang.worlds.mazes.formats.ends import (
     Mark,
+    ParsedMaze,
     Places,
-    Reading,
     border,
     choose_marks,
     mark,
@@ -28,7 +28,7 @@ _ARROWS = "<>^V←↑→↓"
 _GHOSTS_AND_CAPSULES = "GO1234"
 
 
-def read_blocks(grid: CharacterGrid, wall: str | None, lines: str = "") -> Reading:
+def read_blocks(grid: CharacterGrid, wall: str | None, lines: str = "") -> ParsedMaze:
     """`wall` is the user's choice of characters, and `lines` are any that draw lines."""
     name, cells = grid.source.name, grid.cells
     if wall and not set(wall) & grid.symbols:
@@ -70,7 +70,7 @@ def read_blocks(grid: CharacterGrid, wall: str | None, lines: str = "") -> Readi
     said = f"{' '.join(map(repr, walls))}, {why}" if walls else "none"
     said += f", {repeats} characters to a cell" * (repeats > 1)
     is_ours = grid.is_verbatim and repeats == 1 and grid.symbols <= set("#.+SGEsge ")
-    return Reading(maze, "blocks" if is_ours and walls in "#" else "characters", said, ends)
+    return ParsedMaze(maze, "blocks" if is_ours and walls in "#" else "characters", said, ends)
 
 
 def _counts(grid: CharacterGrid) -> Counter[str]:

@@ -24,7 +24,7 @@ class Mark(NamedTuple):
     places: Places
 
 
-class Reading(NamedTuple):
+class ParsedMaze(NamedTuple):
     """A maze from a drawing, and in words what was taken for its walls and ends."""
 
     maze: Maze

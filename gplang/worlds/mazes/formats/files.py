@@ -80,8 +80,8 @@ def _parse(path: Path, data: bytes, wall: str | None) -> MazeFile:
         raise GplangError(f"{path}: the file is empty")
     if not data.strip(bytes(range(16))):
         raise GplangError(f"{path}: a binary maze has 256 bytes, and this has {len(data):,}")
-    if reading := read_picture(str(path), data, wall):
-        return MazeFile(reading.maze, reading.format, walls=reading.walls, ends=reading.ends)
+    if parsed := read_picture(str(path), data, wall):
+        return MazeFile(parsed.maze, parsed.format, walls=parsed.walls, ends=parsed.ends)
     source = decoded(path, data)
     if "\0" in source.text:
         raise GplangError(f"{path}: this is no maze: it is neither text nor a whole picture")
@@ -95,9 +95,9 @@ def _parse(path: Path, data: bytes, wall: str | None) -> MazeFile:
     if (grid := find_grid(source)) is None:
         raise GplangError(f"{path}: this is no maze: it has no grid of characters")
     lines = "" if wall else line_characters(grid)
-    reading = (read_lines(grid) if lines else None) or read_blocks(grid, wall, lines)
+    parsed = (read_lines(grid) if lines else None) or read_blocks(grid, wall, lines)
     notes = grid.notes if grid.is_verbatim or not re.search(r"[][{}]", source.text) else ("", "")
-    return MazeFile(reading.maze, reading.format, notes, (), reading.walls, reading.ends)
+    return MazeFile(parsed.maze, parsed.format, notes, (), parsed.walls, parsed.ends)
 
 
 def format_named(name: str) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from gplang.contract.scene import EAST, NORTH, SOUTH, WEST
 from gplang.worlds.mazes.formats.blocks import SOLID
-from gplang.worlds.mazes.formats.ends import Places, Reading, choose_marks, mark, maze_of_lines
+from gplang.worlds.mazes.formats.ends import ParsedMaze, Places, choose_marks, mark, maze_of_lines
 from gplang.worlds.mazes.formats.lattice import Offsets
 from gplang.worlds.mazes.grid import Mask
 from gplang.worlds.text_grids.characters import CharacterGrid, check_size
@@ -61,7 +61,7 @@ def _pitch(offsets: Offsets) -> int:
     return int(np.gcd.reduce(np.diff(offsets)))
 
 
-def read_lines(grid: CharacterGrid) -> Reading | None:
+def read_lines(grid: CharacterGrid) -> ParsedMaze | None:
     """None if the lines are on no lattice, and so take up cells of their own."""
     cells, lines = grid.cells, _having(grid, *_UPRIGHT, *_LEVEL)
     level, upright = (among(cells, _having(grid, *arms)) for arms in (_LEVEL, _UPRIGHT))
@@ -117,7 +117,7 @@ def read_lines(grid: CharacterGrid) -> Reading | None:
     is_ours = grid.is_verbatim and (dx, dy) == (4, 2) and grid.symbols <= set("oO+.-| SGsg")
     maze, ends = maze_of_lines(across, down, start, goal, contest=is_ours)
     said = f"lines, {dx} by {dy} characters to a cell"
-    return Reading(maze, "micromouse" if is_ours else "lines", said, ends)
+    return ParsedMaze(maze, "micromouse" if is_ours else "lines", said, ends)
 
 
 def _between(level: Mask, blank: Mask, xs: Offsets) -> tuple[Mask, Mask]:

@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 
 from gplang.support.errors import GplangError
 from gplang.support.limits import GRID_SIDE
-from gplang.worlds.mazes.formats.ends import Mark, Reading, border, maze_of_blocks, maze_of_lines
+from gplang.worlds.mazes.formats.ends import Mark, ParsedMaze, border, maze_of_blocks, maze_of_lines
 from gplang.worlds.mazes.formats.lattice import (
     Lattice,
     block_lattice,
@@ -41,7 +41,7 @@ class Colours(NamedTuple):
     """0 for a blend of those two, and otherwise a place in `_HUES`, from 1."""
 
 
-def read_picture(name: str, data: bytes, wall: str | None) -> Reading | None:
+def read_picture(name: str, data: bytes, wall: str | None) -> ParsedMaze | None:
     """None if the data is no picture."""
     if (pixels := _decode(name, data)) is None:
         return None
@@ -78,7 +78,7 @@ def read_picture(name: str, data: bytes, wall: str | None) -> Reading | None:
     pitch = (lattice.xs[-1] - lattice.xs[0]) / maze.width
     cell = "a pixel" if pitch == 1 else f"{pitch:.3g} pixels"
     kind = "lines" if lattice.lines else "blocks"
-    return Reading(maze, "picture", f"{tone} {kind}, {why}, {cell} to a cell", ends)
+    return ParsedMaze(maze, "picture", f"{tone} {kind}, {why}, {cell} to a cell", ends)
 
 
 def _decode(name: str, data: bytes) -> NDArray[np.uint8] | None:

@@ -10,7 +10,7 @@ from gplang.worlds.mazes.grid import Cell, Maze, edges, sides, sides_of_blocks
 _BYTES_OF_UNDO = 2**28
 
 
-class Draft:
+class EditableMaze:
     """Edits are at *spots*: the cells of a block maze; or the cells, walls and posts of a thin one.
 
     There, the cell in column c and row r is the spot (2c + 1, 2r + 1).
@@ -98,7 +98,7 @@ def same_maze(first: Maze, second: Maze) -> bool:
     return first.start == second.start and all(map(np.array_equal, *arrays))
 
 
-def verdict(maze: Maze) -> str:
+def solvability(maze: Maze) -> str:
     """Whether a maze can be solved, in a few words."""
     if maze.start is None or not maze.goals.any():
         return "no start" if maze.start is None else "no goal"

@@ -26,7 +26,7 @@ _UNSEEDABLE = (
 )
 
 
-class Use(NamedTuple):
+class Reference(NamedTuple):
     """A place where code names something outside itself, such as `np.random.rand`."""
 
     file: str
@@ -35,7 +35,7 @@ class Use(NamedTuple):
     value: Any
 
 
-def unseeded_chance(function: Callable[..., Any]) -> Use | None:
+def unseeded_randomness(function: Callable[..., Any]) -> Reference | None:
     """The first use of a clock or a shared generator, in any branch of it or of its helpers.
 
     Code that seeds a shared generator itself may be repeatable, which only running it can show.
@@ -51,7 +51,7 @@ def unseeded_chance(function: Callable[..., Any]) -> Use | None:
     return None
 
 
-def _reachable_uses(function: Any, seen: set[object]) -> Iterator[Use]:
+def _reachable_uses(function: Any, seen: set[object]) -> Iterator[Reference]:
     function = undecorated(function)
     if not isinstance(function, FunctionType) or function in seen:
         return
@@ -62,7 +62,7 @@ def _reachable_uses(function: Any, seen: set[object]) -> Iterator[Use]:
             yield from _reachable_uses(use.value, seen)
 
 
-def _uses(function: FunctionType) -> Iterator[Use]:
+def _uses(function: FunctionType) -> Iterator[Reference]:
     outer, known = function.__code__, dict(function.__globals__)
     for name, cell in zip(outer.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # a variable that has no value yet
@@ -83,4 +83,4 @@ def _uses(function: FunctionType) -> Iterator[Use]:
             is_free = step.opname == "LOAD_DEREF" and step.argval in outer.co_freevars
             if (is_free or step.opname == "LOAD_GLOBAL") and step.argval in known:
                 line = (step.positions and step.positions.lineno) or code.co_firstlineno
-                use = Use(code.co_filename, line, step.argval, known[step.argval])
+                use = Reference(code.co_filename, line, step.argval, known[step.argval])

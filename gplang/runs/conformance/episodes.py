@@ -16,7 +16,7 @@ from gplang.machine.genome import together
 from gplang.machine.scoring import Scores
 from gplang.machine.stepping.episode import Episode
 from gplang.machine.stepping.fast_forward import fast_forward
-from gplang.runs.conformance.reporters import check_purity, questions
+from gplang.runs.conformance.reporters import check_purity, random_calls
 from gplang.runs.conformance.states import changed_field, changed_score, overflowing_field
 from gplang.support.errors import GplangError
 
@@ -28,7 +28,7 @@ _LEAK = (
 )
 
 
-class Play:
+class CheckedEpisode:
     """Every method raises at the first broken promise."""
 
     def __init__(self, evaluator: Evaluator, program: Program, case: Case, seed: int) -> None:
@@ -43,11 +43,11 @@ class Play:
 
     def check_repeat(self, first: Episode, instructions: int) -> None:
         """That a second run in Python ends as the first did."""
-        second = self._asking(self.start, instructions)
+        second = self._run_with_reporters(self.start, instructions)
         if name := changed_field(first.agent, second.agent):
-            self._asking(self.start, instructions, checking=True)
+            self._run_with_reporters(self.start, instructions, checking=True)
             self._fail(f"a second run ends with another {name}. {_LEAK}")
-        if change := changed_score(self._bound, self._judged(first), self._judged(second)):
+        if change := changed_score(self._bound, self._scored(first), self._scored(second)):
             self._fail(f"in a second run {change[0]} is {change[2]}, not {change[1]}. {_LEAK}")
 
     def compiled(self, first_window: int, instructions: int) -> Episode:
@@ -57,9 +57,9 @@ class Play:
         episode, window, stride = self.start, first_window, _WINDOW
         while not episode.ended and instructions > 0:
             self._check_purity(episode)
-            plain, later = self._asking(episode, window), self._forward(episode, window)
+            plain, later = self._run_with_reporters(episode, window), self._forward(episode, window)
             if changed_field(plain.agent, later.agent, exactly=False):
-                self._asking(episode, window, checking=True)
+                self._run_with_reporters(episode, window, checking=True)
                 self._compare_each_step(episode, window)
             episode = later if later.ended else self._forward(later, min(stride, instructions))
             window, stride, instructions = _WINDOW, 2 * stride, instructions - stride
@@ -68,7 +68,7 @@ class Play:
     def check_end(self, end: Episode, exact: Evaluator | None) -> None:
         """`end` is as far as it got. `exact` takes no short cuts, if the world allows any."""
         self._check_purity(end)
-        hooks, plain = self._bound.world.hooks, self._judged(end)
+        hooks, plain = self._bound.world.hooks, self._scored(end)
         if end.ended and plain.errors.min() < 0:
             self._fail(f"the error is {plain.errors.min():g}; it must be 0 or more")
         if self._bound.world.is_drawn:
@@ -83,7 +83,7 @@ class Play:
 
     def _check_purity(self, episode: Episode) -> None:
         random = Random(self._seed - episode.agent.steps)
-        check_purity(episode.agent, questions(self._reporters, random))
+        check_purity(episode.agent, random_calls(self._reporters, random))
 
     def _check_short_cuts(self, end: Episode, exact: Evaluator) -> None:
         world, case = self._bound.world, Case(self._case.name, copy.copy(self._case.agent))
@@ -104,7 +104,9 @@ class Play:
             )
             raise GplangError(f"{error}\n{self._where()}")
 
-    def _asking(self, start: Episode, instructions: int, *, checking: bool = False) -> Episode:
+    def _run_with_reporters(
+        self, start: Episode, instructions: int, *, checking: bool = False
+    ) -> Episode:
         """Run in Python, asking the pure reporters at each step, which must change nothing.
 
         Checking each question copies the agent, so that waits until something has gone wrong.
@@ -112,11 +114,11 @@ class Play:
         later, random = start.copy(), Random(self._seed + start.agent.steps)
         budget = instructions
         while instructions > 0 and not later.ended:
-            asked = questions(self._reporters, random)
+            calls = random_calls(self._reporters, random)
             if checking:
-                check_purity(later.agent, asked)
-            for question in asked:
-                question.ask(later.agent)
+                check_purity(later.agent, calls)
+            for call in calls:
+                call.run(later.agent)
             instructions = later.advance(instructions=instructions, steps=1)
             if self._bound.world.compiled and (name := overflowing_field(later.agent)):
                 self._forward(start, budget)  # compiled code can name the line
@@ -146,14 +148,14 @@ class Play:
             if instructions > _WINDOW:
                 half = instructions // 2
                 return self._forward(self._forward(start, half), instructions - half)
-            self._judged(self.in_python(start, instructions))
+            self._scored(self.in_python(start, instructions))
             self._fail(f"compiled, it raises {type(error).__name__}: {error}")
-        if later.ended and (change := changed_score(self._bound, scores, self._judged(later))):
+        if later.ended and (change := changed_score(self._bound, scores, self._scored(later))):
             name, compiled, plain = change
             self._fail(f"{name} is {compiled} compiled, but {plain} in Python")
         return later
 
-    def _judged(self, episode: Episode) -> Scores:
+    def _scored(self, episode: Episode) -> Scores:
         """In Python."""
         scores = self._evaluator.blank_scores(1, Cases([self._case]), details="curves")
         agent = episode.copy().agent
