@@ -1,1 +1,1 @@
-"""Plumbing that knows nothing of programs: errors, files, limits, threads and random numbers."""
+"""General utilities that know nothing of programs: errors, files, threads and random numbers."""

@@ -1,4 +1,4 @@
-"""The user's mistakes. Any other exception is a fault in gplang."""
+"""Exceptions for the user's mistakes, with source locations. Any other is a fault in gplang."""
 
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
@@ -18,7 +18,7 @@ MISTAKES = GplangError, OSError, MemoryError
 
 
 class Source(NamedTuple):
-    """A text, and the name that errors give it."""
+    """A source text, with the name by which error messages refer to it."""
 
     name: str
     text: str
@@ -31,7 +31,7 @@ class Source(NamedTuple):
 
 
 class Span(NamedTuple):
-    """A stretch of a source."""
+    """A range of characters in a source text."""
 
     source: Source
     start: int
@@ -63,7 +63,7 @@ class SourceError(GplangError):
 
 
 class UnfinishedInput(SourceError):
-    """A bracket is still open where the text ends, so more text could mend it."""
+    """A syntax error that more text could mend: a bracket is still open where the text ends."""
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -19,13 +19,13 @@ from gplang.support.errors import GplangError, Source, suggestion
 
 _PACKAGE = Path(__file__).parents[1]
 SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
-"""Holds the shelves of files that ship: inside the package in a wheel, beside it in a clone."""
+"""Holds the folders of files that ship: inside the package in a wheel, beside it in a clone."""
 _WINDOWS_JUNCTION = 0xA0000003
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it warns of an empty file
 
 
 def find(path: Path, category: str) -> Path:
-    """`path` if it exists, or else the file of that name that ships in the folder `shelf`."""
+    """`path` if it exists, or else the file of that name that ships in the folder `category`."""
     for candidate in (path, SHIPPED / category / path):
         if candidate.exists():
             return candidate
@@ -57,7 +57,7 @@ def decoded(path: Path, data: bytes) -> Source:
 
 
 def check_local(path: Path) -> None:
-    """Refuse to change a file that `find` took from a shelf."""
+    """Refuse to change a file that `find` took from those that ship with gplang."""
     if not path.exists():
         raise GplangError(f"{path} ships with gplang; save a copy here to change it")
 
@@ -118,7 +118,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def remove_drafts(folder: Path) -> None:
-    """Those that a killed process left behind, in a folder that no other is writing."""
+    """Delete the temporary files of a killed `replacing`, in a folder that no one is writing."""
     for draft in folder.glob(".*.draft"):
         draft.unlink()
 
@@ -130,7 +130,7 @@ def write_text(path: Path, text: str) -> None:
 
 
 def write_table(path: Path, columns: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
-    """As CSV, and as safely."""
+    """Write a CSV file; a failure leaves the old one whole."""
     with replacing(path) as file:
         writer = csv.writer(codecs.getwriter("utf-8")(file), lineterminator="\n")
         writer.writerow(columns)

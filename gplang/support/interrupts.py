@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM at the right moment."""
+"""Context managers that handle or defer Ctrl-C and SIGTERM."""
 
 import signal
 import threading
@@ -37,7 +37,7 @@ def terminable() -> Iterator[None]:
 
 @contextmanager
 def patience() -> Iterator[Callable[[], None]]:
-    """Hold back Ctrl-C and SIGTERM until what must be done whole has been.
+    """Defer Ctrl-C and SIGTERM until the end of a section that must not be cut short.
 
     Long work calls what this gives wherever it may stop, to let them through there.
     """

@@ -1,4 +1,4 @@
-"""Looking inside Python functions."""
+"""Introspection of Python functions: unwrapping decorators, and walking nested code objects."""
 
 from collections.abc import Iterator
 from types import CodeType

@@ -26,7 +26,7 @@ def derive(*keys: int | str) -> int:
 
 
 def new_seed() -> int:
-    """For a user who gave none; it is short enough to type again."""
+    """A random seed for a user who gave none; it is short enough to type again."""
     return secrets.randbelow(10**6)
 
 

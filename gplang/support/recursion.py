@@ -1,4 +1,4 @@
-"""Recursion without Python's stack, which programs may be too deep for."""
+"""A trampoline for recursive functions, as programs may be too deep for Python's stack."""
 
 from collections.abc import Generator
 from typing import Any, TypeAlias, TypeVar, cast

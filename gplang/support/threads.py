@@ -1,4 +1,4 @@
-"""Sharing compiled work between threads."""
+"""A thread pool for compiled code, with atomic counters and arrays that avoid false sharing."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -31,13 +31,13 @@ def counter() -> NDArray[np.int64]:
 
 
 def claim(total: NDArray[np.int64], count: int) -> int:
-    """Add to a counter and give its old value. Compiled, this is atomic; see native/."""
+    """Add to a counter and give its old value. Compiled, this is atomic; see jit/numba/."""
     total[0] += count
     return int(total[0]) - count
 
 
 class ThreadPool:
-    """Threads that work together, the caller's among them."""
+    """A pool of threads, the caller's among them, that all run one function until it is done."""
 
     def __init__(self, threads: int | None = None) -> None:
         """By default, one for each core that is available."""
@@ -50,9 +50,9 @@ class ThreadPool:
         threads: int | None = None,
         meanwhile: Callable[[], object] | None = None,
     ) -> None:
-        """Call `shift(thread)` on every thread until it answers that nothing is left.
+        """Call `time_slice(thread)` on every thread until it answers that nothing is left.
 
-        Compiled code ignores Ctrl-C, so a shift must be short. The calling thread first does
+        Compiled code ignores Ctrl-C, so a slice must be short. The calling thread first does
         `meanwhile`, which costs nothing if the others can take up its share.
         """
         halted = False

@@ -1,1 +1,1 @@
-"""The command line and its displays: the only code that prints."""
+"""The user interface: the command line, the REPL and reports. It is the only code that prints."""

@@ -1,4 +1,4 @@
-"""The command line. It imports little, so that --help is quick."""
+"""The command line's commands and arguments. It imports little, so that --help is quick."""
 
 import atexit
 import gc

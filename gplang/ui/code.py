@@ -1,4 +1,4 @@
-"""Programs in colour."""
+"""Syntax highlighting of programs."""
 
 import sys
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""An experiment's analysis in words, for the terminal and the page alike."""
+"""An experiment's statistics as tables of text, for the terminal and the HTML report alike."""
 
 import math
 from typing import NamedTuple
@@ -9,6 +9,8 @@ _SIGNIFICANT = 0.05
 
 
 class TextTable(NamedTuple):
+    """A table of formatted cells, with a title and an explanatory note."""
+
     title: str
     note: str
     columns: list[str]

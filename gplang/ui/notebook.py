@@ -1,4 +1,4 @@
-"""Programs, results and runs as pieces of HTML that need no style sheet."""
+"""HTML fragments that show programs, results and runs in a notebook, with no style sheet."""
 
 from collections.abc import Mapping
 
@@ -20,7 +20,7 @@ _COLOURS = {
 
 
 def cell(*parts: str) -> str:
-    """As a plain string: `Markup` would escape any HTML that a user adds to it."""
+    """Join fragments as a plain string: `Markup` would escape any HTML that a user adds to it."""
     return "".join(parts)
 
 

@@ -1,4 +1,4 @@
-"""What worlds and settings declare, as rows of text."""
+"""Rows of the reference tables: a world's primitives and options, and the settings."""
 
 from collections.abc import Iterable
 from typing import Literal, get_args, get_origin
@@ -19,7 +19,7 @@ def primitive_rows(primitives: Iterable[Primitive]) -> list[tuple[str, str, str]
 
 
 def own_rows(vocabulary: Vocabulary) -> list[tuple[str, str, str]]:
-    """The same for all that a world adds to the language, its constants too."""
+    """The usage, type and help of all that a world adds to the language, its constants too."""
     return primitive_rows(vocabulary.own) + constant_rows(vocabulary)
 
 

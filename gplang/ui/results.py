@@ -1,4 +1,4 @@
-"""Showing how a program did."""
+"""Prints a program's results in the terminal: the summary, the table of cases and its path."""
 
 from collections import Counter
 from itertools import zip_longest

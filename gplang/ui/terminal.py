@@ -1,4 +1,4 @@
-"""The terminal. Whatever a user wrote reaches it as text, never as markup or control codes."""
+"""Terminal output. Whatever a user wrote is printed as text, never as markup or control codes."""
 
 import errno
 import io
@@ -48,6 +48,8 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud
 
 
 class _Console(Console):
+    """A rich console that falls silent when its pipe or terminal closes."""
+
     def on_broken_pipe(self) -> None:
         """With no one left to read, as after `| head`, the work still goes on and is saved."""
         self.quiet = True
@@ -108,13 +110,13 @@ def print_json(values: dict[str, Any]) -> None:
 
 
 def remark(text: str) -> None:
-    """On standard error, which leaves standard output to the result."""
+    """Print a note on standard error, which leaves standard output to the result."""
     on_one_screen = out.file.isatty() and err.file.isatty()  # only `out` avoids its live display
     (out if on_one_screen else err).print(printable(text), style="note", soft_wrap=True)
 
 
 class _LogHandler(logging.Handler):
-    """Tells what the layers below have logged, each thing once."""
+    """A logging handler that prints each distinct message of the lower layers once."""
 
     def __init__(self) -> None:
         super().__init__()

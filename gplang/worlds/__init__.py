@@ -1,4 +1,7 @@
-"""The worlds. They know nothing of evolution, and the built-in ones use only what any world can."""
+"""The built-in worlds, which are the problems that programs solve, and lookup of any by name.
+
+Worlds know nothing of evolution, and the built-in ones use only what any world can.
+"""
 
 from importlib import import_module, metadata
 from pathlib import Path
@@ -19,7 +22,7 @@ admitted: dict[str, World[Any]] = {}
 
 
 def load_world(name: str) -> World[Any]:
-    """A name may come from any file, so it leads only to a world that is installed or admitted."""
+    """The world of a name. A name may come from any file, so it must be installed or admitted."""
     key = name.casefold()
     if key in NAMES:
         world: World[Any] = getattr(import_module(f"{__name__}.{key}.world"), key)
@@ -53,7 +56,7 @@ def names() -> list[str]:
 
 
 def admit(chosen: str | Path | World[Any]) -> str:
-    """The name of a world that the user has typed or passed. This alone imports a file."""
+    """Register a world that the user typed or passed, and give its name. Only this runs a file."""
     if isinstance(chosen, World):
         world = chosen
     elif str(chosen).casefold().endswith(".py"):

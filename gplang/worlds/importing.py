@@ -1,4 +1,4 @@
-"""Running a world's file, with the modules beside it, always from their text as it is now."""
+"""Imports a user's world file and the modules beside it, always from their current text."""
 
 import sys
 from collections.abc import Sequence
@@ -44,7 +44,7 @@ def import_world(path: Path) -> World[Any]:
 
 
 class _Finder:
-    """Finds what nothing installed provides, in the world's folder."""
+    """An import finder for modules in the world's folder that nothing installed provides."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -65,7 +65,10 @@ class _Finder:
 
 
 class _Loader(SourceFileLoader):
-    """Python's own cache misses an edit that is made within a second and keeps the size."""
+    """An import loader that records each source and bypasses the bytecode cache.
+
+    Python's own cache misses an edit that is made within a second and keeps the size.
+    """
 
     def __init__(self, name: str, path: str, finder: _Finder) -> None:
         super().__init__(name, path)

@@ -1,4 +1,4 @@
-"""Checking that a world keeps the promises on which every score rests."""
+"""The conformance check of a world: that it is deterministic, and compiles to the same results."""
 
 from gplang.runs.conformance.checks import CHECKS, QUICK, THOROUGH, check_own_world, check_world
 

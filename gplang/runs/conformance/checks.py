@@ -1,4 +1,7 @@
-"""The whole check of a world. It counts its work in instructions, so it is the same each time."""
+"""The entry points of a world's conformance check, which runs test programs in it.
+
+It counts its work in instructions, so it is the same each time.
+"""
 
 from collections.abc import Sequence
 from itertools import cycle
@@ -39,9 +42,9 @@ CHECKS = (
 def check_world(
     evaluator: Evaluator, cases: Cases, programs: int, given: Sequence[Program] = ()
 ) -> None:
-    """Play those given, each command by itself, and so many random programs.
+    """Run the programs given, each command by itself, and `programs` random ones.
 
-    Raises at the first broken promise.
+    Raises at the first of `CHECKS` that fails.
     """
     bound = evaluator.bound
     with blaming(), np.errstate(all="ignore"):
@@ -76,7 +79,7 @@ def check_own_world(evaluator: Evaluator, cases: Cases, *given: Program) -> None
 
 
 def _run_twice(episodes: Sequence[tuple[CheckedEpisode, int]], instructions: int) -> list[Episode]:
-    """The second time in the other order, so that each follows other programs."""
+    """Run the episodes in order, then in reverse, so that each follows other programs."""
     ends = [each.in_python(each.start, share * instructions) for each, share in episodes]
     for (each, share), end in zip(episodes[::-1], ends[::-1], strict=True):
         each.check_repeat(end, share * instructions)

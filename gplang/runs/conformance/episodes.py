@@ -1,4 +1,4 @@
-"""One program played on one case for the check, in all the ways that must agree."""
+"""Differential testing of one program on one case: in Python, compiled, and with short cuts."""
 
 import copy
 from random import Random
@@ -21,7 +21,7 @@ from gplang.runs.conformance.states import changed_field, changed_score, overflo
 from gplang.support.errors import GplangError
 
 _WINDOW = 30
-"""Instructions that are run both ways at each later point of a compiled play."""
+"""Instructions that are run both ways at each later point of a compiled episode."""
 _LEAK = (
     "State must live in the agent, not in a global or a Final array, and chance must come from "
     "its seed"
@@ -29,7 +29,7 @@ _LEAK = (
 
 
 class CheckedEpisode:
-    """Every method raises at the first broken promise."""
+    """One program on one case, run in all the ways that must agree; a mismatch raises."""
 
     def __init__(self, evaluator: Evaluator, program: Program, case: Case, seed: int) -> None:
         self._evaluator, self._bound, self._seed = evaluator, evaluator.bound, seed
@@ -42,7 +42,7 @@ class CheckedEpisode:
         return later
 
     def check_repeat(self, first: Episode, instructions: int) -> None:
-        """That a second run in Python ends as the first did."""
+        """Check that a second run in Python ends as the first did."""
         second = self._run_with_reporters(self.start, instructions)
         if name := changed_field(first.agent, second.agent):
             self._run_with_reporters(self.start, instructions, checking=True)
@@ -66,7 +66,7 @@ class CheckedEpisode:
         return episode
 
     def check_end(self, end: Episode, exact: Evaluator | None) -> None:
-        """`end` is as far as it got. `exact` takes no short cuts, if the world allows any."""
+        """Check the hooks on the last state. `exact` is an evaluator that takes no short cuts."""
         self._check_purity(end)
         hooks, plain = self._bound.world.hooks, self._scored(end)
         if end.ended and plain.errors.min() < 0:
@@ -107,9 +107,9 @@ class CheckedEpisode:
     def _run_with_reporters(
         self, start: Episode, instructions: int, *, checking: bool = False
     ) -> Episode:
-        """Run in Python, asking the pure reporters at each step, which must change nothing.
+        """Run in Python, calling the pure reporters at each step, which must change nothing.
 
-        Checking each question copies the agent, so that waits until something has gone wrong.
+        Checking each call copies the agent, so that waits until something has gone wrong.
         """
         later, random = start.copy(), Random(self._seed + start.agent.steps)
         budget = instructions
@@ -126,7 +126,7 @@ class CheckedEpisode:
         return later
 
     def _compare_each_step(self, start: Episode, instructions: int) -> None:
-        """Rounding can grow into any difference over many steps, but not in one."""
+        """Compare compiled code with Python a step at a time, as rounding grows over many."""
         while instructions > 0 and not start.ended:
             plain = start.copy()
             used = instructions - plain.advance(instructions=instructions, steps=1)
@@ -139,7 +139,10 @@ class CheckedEpisode:
             start, instructions = plain, instructions - max(1, used)
 
     def _forward(self, start: Episode, instructions: int) -> Episode:
-        """Compiled code cannot say where it failed, so the last instructions are run in Python."""
+        """Run compiled.
+
+        Compiled code cannot say where it failed, so the last instructions are run in Python.
+        """
         try:
             later, scores = fast_forward(self._evaluator, start, instructions)
         except GplangError:
@@ -156,7 +159,7 @@ class CheckedEpisode:
         return later
 
     def _scored(self, episode: Episode) -> Scores:
-        """In Python."""
+        """The scores of an episode as it stands, computed in Python."""
         scores = self._evaluator.blank_scores(1, Cases([self._case]), details="curves")
         agent = episode.copy().agent
         for function in (scoring.write_score, scoring.detail):

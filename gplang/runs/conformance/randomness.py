@@ -1,4 +1,4 @@
-"""Finding, in a function's code, chance that does not come from a case's seed."""
+"""Static analysis of a world's bytecode, to find randomness that ignores the case's seed."""
 
 import datetime
 import dis
@@ -27,7 +27,7 @@ _UNSEEDABLE = (
 
 
 class Reference(NamedTuple):
-    """A place where code names something outside itself, such as `np.random.rand`."""
+    """A use of a global or closure variable in a function's code, such as `np.random.rand`."""
 
     file: str
     line: int

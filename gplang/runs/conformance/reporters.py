@@ -1,4 +1,4 @@
-"""Checking what the search and the simplifier assume of reporters: purity, and their laws."""
+"""Checks that a world's reporters are pure and obey their laws, as the simplifier assumes."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -28,7 +28,7 @@ _INSTANCES_OF_A_LAW, _MOST_AT_ONCE = 12, 16
 
 
 class ReporterCall(NamedTuple):
-    """A pure reporter, with its arguments."""
+    """A call of a pure reporter with test arguments."""
 
     reporter: Primitive
     arguments: Sequence[object]
@@ -40,7 +40,7 @@ class ReporterCall(NamedTuple):
 
 
 def random_calls(pure: Sequence[Primitive], random: Random) -> list[ReporterCall]:
-    """One for each pure reporter, or for some of them if there are very many."""
+    """A call of each pure reporter, or of some of them if there are very many."""
 
     def value(type_: Type) -> object:
         if type_.length:

@@ -1,4 +1,4 @@
-"""Comparing the states of agents, and the scores that they get."""
+"""Comparisons of two agents' states, and of two scores, that name the first difference."""
 
 from dataclasses import fields
 from typing import Any
@@ -51,7 +51,7 @@ def overflowing_field(agent: Agent) -> str | None:
 
 
 def changed_score(bound: BoundWorld, first: Scores, second: Scores) -> tuple[str, str, str] | None:
-    """Of one program on one case: what differs, and its two values."""
+    """The name and both values of the first part that differs, for one program on one case."""
     names = ["the error", "solved", "steps", *["the behaviour"] * bound.behaviour_size]
     names += [*bound.world.measures, *["the curve"] * bound.ages]
     ones, others = (

@@ -1,4 +1,4 @@
-"""An experiment's tables and curves, from its runs."""
+"""The statistical analysis of an experiment's runs: its tables and curves."""
 
 import math
 from collections.abc import Iterator
@@ -16,6 +16,8 @@ _POINTS = 300
 
 
 class Summary(NamedTuple):
+    """A table row: one variant's estimate of one measure, with its confidence interval."""
+
     variant: str
     measure: str
     """`solved` is a rate, `effort` is Koza's, and the rest are medians."""
@@ -26,6 +28,8 @@ class Summary(NamedTuple):
 
 
 class Comparison(NamedTuple):
+    """A table row: a rank test between two variants on one measure."""
+
     measure: str
     first: str
     second: str
@@ -36,6 +40,8 @@ class Comparison(NamedTuple):
 
 
 class Correlation(NamedTuple):
+    """A table row: the rank correlation between two measures over one variant's runs."""
+
     variant: str
     first: str
     second: str
@@ -44,6 +50,8 @@ class Correlation(NamedTuple):
 
 
 class SignTest(NamedTuple):
+    """A table row: a sign test of which of two measures is lower in one variant's runs."""
+
     variant: str
     first: str
     second: str
@@ -53,7 +61,7 @@ class SignTest(NamedTuple):
 
 
 class QuartileBand(NamedTuple):
-    """One column of one variant's histories."""
+    """The median and quartiles of one statistic over a variant's runs, as they progress."""
 
     across: Floats
     lower: Floats
@@ -63,6 +71,8 @@ class QuartileBand(NamedTuple):
 
 
 class Analysis:
+    """The summaries, tests and curves of a finished experiment, computed from its folder."""
+
     def __init__(self, folder: ExperimentFolder) -> None:
         self._folder, self.plan, variants = folder, folder.design.plan, folder.design.variants
         self.results = {name: [t.measures for t in folder.trials(name)] for name in variants}
@@ -112,7 +122,7 @@ class Analysis:
         write_table(folder.path / "history.csv", ("variant", "seed", *columns), lines)
 
     def bands(self, variant: str) -> dict[str, QuartileBand]:
-        """By curve. A run that has stopped stays where it ended."""
+        """The quartiles of each curve, by its name. A run that has stopped stays where it ended."""
         last = max(int(measures["generations"]) for measures in self.results[variant])
         edges = [n for start in self.changes(variant) if start <= last for n in (start - 1, start)]
         generations = np.unique([*np.linspace(0, last, _POINTS).round().astype(int), *edges])

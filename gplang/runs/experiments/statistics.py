@@ -1,4 +1,7 @@
-"""What can be said of samples. Errors are skewed and may be infinite, so it goes by ranks."""
+"""Estimates and significance tests for experiments.
+
+Errors are skewed and may be infinite, so they go by ranks.
+"""
 
 import math
 from collections.abc import Callable, Sequence
@@ -23,6 +26,8 @@ _MOST_U = 50 * 50
 
 
 class Estimate(NamedTuple):
+    """A point estimate with its confidence interval."""
+
     value: float
     low: float = math.nan
     high: float = math.nan
@@ -30,13 +35,13 @@ class Estimate(NamedTuple):
 
 
 def rate(successes: int, count: int) -> Estimate:
-    """With Wilson's interval."""
+    """The success rate, with Wilson's interval."""
     interval = stats.binomtest(successes, count).proportion_ci(CONFIDENCE, "wilson")
     return Estimate(successes / count, float(interval.low), float(interval.high))
 
 
 def quantile(values: ArrayLike, share: float) -> Floats:
-    """Along the first axis. NumPy's own interpolation gives NaN next to an infinite value."""
+    """A quantile along the first axis. NumPy's own gives NaN next to an infinite value."""
     ordered = np.sort(np.asarray(values, float), axis=0)
     place = share * (len(ordered) - 1)
     below, above, weight = ordered[math.floor(place)], ordered[math.ceil(place)], place % 1
@@ -46,7 +51,7 @@ def quantile(values: ArrayLike, share: float) -> Floats:
 
 
 def median(values: Sequence[float]) -> Estimate:
-    """With the exact interval between two of the values, which takes at least six."""
+    """The median, with the exact interval between two of the values, which takes at least six."""
     if not values:
         return Estimate(math.nan)
     interval = stats.quantile_test(np.array(values, float)).confidence_interval(CONFIDENCE)
@@ -67,6 +72,8 @@ def effort(costs: Sequence[float]) -> float:
 
 
 class RankTest(NamedTuple):
+    """The result of a Mann–Whitney test of two samples, with its effect size."""
+
     a12: float
     """Vargha and Delaney's effect size: the chance that the first gives the greater value."""
     p: float
@@ -99,7 +106,7 @@ def rank_test(first: Sequence[float], second: Sequence[float]) -> RankTest:
 
 
 def correlation(pairs: Sequence[tuple[float, float]]) -> tuple[float, float]:
-    """Spearman's, with its two-sided p; NaN if either side never varies."""
+    """Spearman's rank correlation, with its two-sided p; NaN if either side never varies."""
     if len(pairs) < 3:
         return math.nan, math.nan
     first, second = map(stats.rankdata, zip(*sorted(pairs), strict=True))
@@ -157,7 +164,7 @@ def sign_test(pairs: Sequence[tuple[float, float]]) -> tuple[int, int, float]:
 
 
 def holm(ps: Sequence[float]) -> list[float]:
-    """P-values corrected for there being several tests."""
+    """P-values with Holm's correction for there being several tests."""
     order, corrected = np.argsort(ps), np.empty(len(ps))
     corrected[order] = np.maximum.accumulate(np.sort(ps) * np.arange(len(ps), 0, -1))
     return [min(1.0, p) for p in corrected.tolist()]

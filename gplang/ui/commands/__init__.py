@@ -1,1 +1,1 @@
-"""One module for each command, imported only when it is used."""
+"""The implementations of the command line's commands, each imported only when it is used."""

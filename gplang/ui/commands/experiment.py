@@ -1,4 +1,4 @@
-"""gplang experiment"""
+"""`gplang experiment`: runs variants over many seeds, and prints their comparison."""
 
 from pathlib import Path
 from typing import Any

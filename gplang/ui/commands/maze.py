@@ -1,4 +1,4 @@
-"""gplang maze"""
+"""`gplang maze`: generates, shows, converts and edits maze files."""
 
 import sys
 from bisect import bisect
@@ -36,7 +36,7 @@ _TITLE = 100
 def new(
     path: Path | None, kind: str, size: int | None, seed: int | None, *, blocks: bool, force: bool
 ) -> None:
-    """The maze is the first that a world generates from the same options."""
+    """Write the first maze that a world would generate from the same options."""
     seed = new_seed() if seed is None else seed
     file = _generated(kind, size, seed, blocks=blocks)
     flags = f"--kind {kind} --size {file.maze.width} --seed {seed}{' --blocks' * blocks}"
@@ -108,7 +108,7 @@ def _text_format(file: MazeFile) -> str:
 
 
 def _opened(path: Path, assignments: Sequence[str]) -> MazeFile:
-    """With the world options that bear on a file."""
+    """A maze file, read with the options wall, start and goal from `--set`."""
     layer = from_assignments(assignments)
     for key in sorted(layer.keys() - {"wall", "start", "goal"}):
         raise layer[key].blame("the options for a maze file are wall, start and goal")

@@ -1,4 +1,4 @@
-"""gplang report"""
+"""`gplang report`: writes a run's HTML report."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""gplang run"""
+"""`gplang run`: scores one program on its cases, and draws or replays it."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,6 +19,8 @@ from gplang.ui.terminal import out, print_json, say
 
 
 class OutputOptions(NamedTuple):
+    """The flags of `gplang run` that choose how the result is shown or saved."""
+
     each: bool
     watch: bool
     picture: Path | None

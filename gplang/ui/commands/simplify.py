@@ -1,4 +1,4 @@
-"""gplang simplify"""
+"""`gplang simplify`: rewrites and prunes a program's file."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""gplang check, and gplang fmt"""
+"""`gplang check` and `gplang fmt`: type-check and format programs without running them."""
 
 import sys
 from collections.abc import Sequence

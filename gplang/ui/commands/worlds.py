@@ -1,4 +1,4 @@
-"""gplang worlds"""
+"""`gplang worlds`: lists, describes, creates and checks worlds."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""A continuous scene in Braille dots, of which a character holds two across and four down."""
+"""Draws a continuous scene in Braille characters, each two dots across and four down."""
 
 import math
 from collections.abc import Sequence

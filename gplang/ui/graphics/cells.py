@@ -1,4 +1,4 @@
-"""A scene in terminal cells."""
+"""Draws a grid scene, and an agent's path through it, in terminal characters."""
 
 from collections.abc import Sequence
 from itertools import groupby, pairwise
@@ -18,7 +18,7 @@ _ARROWS = "▲▶▼◀"
 
 
 class Scale(NamedTuple):
-    """The characters that a cell takes, and whether lines lie between cells."""
+    """How many characters a grid cell takes, and whether lines lie between cells."""
 
     across: int
     down: int
@@ -54,7 +54,7 @@ def picture(
 
 
 class Canvas:
-    """As much of a scene as fits, around a point."""
+    """A buffer of styled characters that shows as much of a grid scene as fits around a point."""
 
     def __init__(self, scene: Scene, focus: tuple[float, float], columns: int, rows: int) -> None:
         self._scene = scene

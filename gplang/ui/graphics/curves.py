@@ -1,4 +1,4 @@
-"""Curves of error against age, in terminal cells."""
+"""Draws learning curves, of error against age, in terminal characters."""
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
@@ -11,7 +11,7 @@ _PENS = (("●", "ink.agent"), ("+", "ink.path"), ("·", "code.reporter"))
 
 
 def chart(curves: Mapping[str, Sequence[float]], width: int) -> Text:
-    """On a logarithmic scale. The first curve is drawn on top."""
+    """The curves on a logarithmic scale, with a legend. The first is drawn on top."""
     values = np.array(list(curves.values()))
     ages, is_drawn = values.shape[1], np.isfinite(values) & (values > 0)
     low, high = np.quantile(values[is_drawn], [0, 1]) if is_drawn.any() else (1.0, 1.0)

@@ -1,4 +1,4 @@
-"""A case, recorded step by step for an animation."""
+"""Records an episode step by step, for an animation."""
 
 from itertools import islice
 from typing import NamedTuple
@@ -13,6 +13,8 @@ _STEPS_A_SECOND, _LONGEST_SECONDS, _REST = 20, 60, 0.05
 
 
 class Recording(NamedTuple):
+    """An episode's first scene, with the agent's poses and the scene's changes at each step."""
+
     scene: Scene
     """At the start."""
     poses: list[Pose]
@@ -49,7 +51,7 @@ def record(episode: Episode, most_steps: int | None = None) -> Recording:
 
 
 def path_data(shape: Discs | Lines) -> str:
-    """As the data of an SVG path."""
+    """The outline of discs or lines, as the `d` attribute of an SVG path."""
     if isinstance(shape, Lines):
         parts = ["M{:.4g} {:.4g}L{:.4g} {:.4g}".format(*ends.ravel()) for ends in shape.ends]
     else:

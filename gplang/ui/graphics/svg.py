@@ -1,4 +1,4 @@
-"""A scene and a path as SVG, still or moving. It needs no script to move."""
+"""Draws a recorded episode as SVG, still or animated. It needs no script to move."""
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
@@ -49,7 +49,7 @@ def svg(recording: Recording, title: str, *, moving: bool) -> Markup:
 
 
 def _shapes(recording: Recording, moving: bool) -> Iterator[str]:
-    """Thin walls go last, as they lie on the edges of the tiles."""
+    """The scene's elements. Thin walls go last, as they lie on the edges of the tiles."""
     shapes = sorted(
         enumerate(recording.scene.shapes), key=lambda each: not isinstance(each[1], Tiles)
     )
@@ -99,7 +99,7 @@ def _runs(mask: NDArray[np.bool_]) -> list[list[int]]:
 
 
 def _path_and_agent(recording: Recording, moving: bool) -> Iterator[str]:
-    """The path, and the agent."""
+    """The elements of the path walked, and of the agent's arrow."""
     poses, unit, pieces = recording.poses, recording.scene.unit, []
     lengths = [float(np.hypot(b.x - a.x, b.y - a.y)) for a, b in pairwise(poses)]
     strokes: list[list[int]] = [[0]]

@@ -1,4 +1,4 @@
-"""A program's trees, for the terminal and for a page."""
+"""Draws a program's syntax trees, in the terminal and as SVG."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -17,6 +17,8 @@ _ROW, _CHARACTER, _GAP, _PADDING = 24, 7.3, 22, 12
 
 
 class DisplayNode(NamedTuple):
+    """A node of a drawn tree: its label, its style and its depth."""
+
     label: str
     role: str
     """As in the styles of code: special, command, reporter, number or comment."""
@@ -24,7 +26,7 @@ class DisplayNode(NamedTuple):
 
 
 def shown_nodes(program: Program, most: int) -> list[DisplayNode]:
-    """In prefix order, each definition under a twig of its own, and cut off after so many."""
+    """The first `most` nodes in prefix order, each definition under a root of its own."""
 
     def every() -> Iterator[DisplayNode]:
         for definition in program.definitions:

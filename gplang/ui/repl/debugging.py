@@ -1,4 +1,4 @@
-"""The debugger"""
+"""The REPL's debugger commands: stepping, breakpoints, watches and coverage."""
 
 import re
 from collections.abc import Callable

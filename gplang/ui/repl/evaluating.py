@@ -1,4 +1,4 @@
-"""What happens to one entry: forms run at once, and a colon command does its job."""
+"""Evaluates one REPL entry, either forms or a colon command; also `:help` and `:quit`."""
 
 import re
 from contextlib import suppress
@@ -22,7 +22,15 @@ from gplang.ui.repl.session import Session
 from gplang.ui.screens.case_view import show_value, status_line
 from gplang.ui.terminal import out, printable, say
 
-_TOPICS = (worlds, programs, debugging, evolving, browsing)
+_TOPICS = {
+    worlds.__name__: "The world and its cases",
+    programs.__name__: "The program in hand",
+    debugging.__name__: "The debugger",
+    evolving.__name__: "Variation and evolution",
+    browsing.__name__: "A run",
+    __name__: "The REPL",
+}
+"""The headings of `:help`, by the module that has their commands."""
 _FOREIGN_COMMAND = re.compile(
     r"""[\s(]* (?: (?P<leave>exit|quit|q) | (?P<help>help|\?) (?:[\s(]+ (?P<topic>[^\s()]+))? )
     [\s()]*""",
@@ -65,7 +73,7 @@ def evaluate(session: Session, entry: Source) -> None:
 
 
 def _translated(session: Session, entry: str) -> str:
-    """The colon command for a habit from another REPL, unless the word is a name here."""
+    """The colon command for another REPL's `exit` or `help`, unless the word is a name here."""
     if not (foreign := _FOREIGN_COMMAND.fullmatch(entry)):
         return entry
     word = (foreign["leave"] or foreign["help"]).casefold()
@@ -87,7 +95,7 @@ def _declare(session: Session, form: Form, document: Document) -> None:
 
 
 def _run(session: Session, forms: list[Form]) -> None:
-    """All are checked before any runs."""
+    """Run commands and print values. All are type-checked before any runs."""
     programs = [checked(session.bound, session.definitions, [form]) for form in forms]
     live, ending = session.live, None
     for program in programs:
@@ -141,10 +149,9 @@ def help_(session: Session, name: str) -> None:
 
 
 def commands_by_topic() -> list[tuple[str, list[Command]]]:
-    titles = {module.__name__: module.__doc__ or "" for module in _TOPICS} | {__name__: "The REPL"}
     return [
         (title, [each for each in COMMANDS.values() if each.action.__module__ == module])
-        for module, title in titles.items()
+        for module, title in _TOPICS.items()
     ]
 
 

@@ -1,4 +1,4 @@
-"""An agent that forms act on at once, with the variables and functions defined so far."""
+"""The REPL's interactive agent, and type-checking of the forms that are typed for it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -31,6 +31,8 @@ def checked(
 
 
 class LiveAgent:
+    """The agent on which typed forms act at once, with its variables and its path so far."""
+
     def __init__(self, bound: BoundWorld, case: Case) -> None:
         self.bound, self.case = bound, case
         self.agent: Agent = fresh(case.agent)

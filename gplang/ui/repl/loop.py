@@ -1,4 +1,4 @@
-"""gplang repl"""
+"""`gplang repl`: the read-eval-print loop, at a terminal or over a piped script."""
 
 import codecs
 import io
@@ -111,7 +111,7 @@ def _lines() -> Iterator[str]:
 
 
 def _succeeds(action: Callable[[], None]) -> bool:
-    """Whether it went well. Nothing but the wish to leave gets past here."""
+    """Run an action, print any error, and tell whether there was none. Only quitting raises."""
     try:
         with blaming():
             action()

@@ -1,4 +1,4 @@
-"""The program in hand"""
+"""The REPL's commands for the current program, which is "in hand": load, edit, score, simplify."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""The line editor: colours, brackets, several lines, history, completion and help."""
+"""The REPL's line editor: highlighting, multi-line entries, history, completion and hints."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -40,6 +40,8 @@ _STYLE = Style.from_dict(
 
 
 class Prompt:
+    """A prompt-toolkit session that reads one REPL entry at a time."""
+
     def __init__(self, session: Session) -> None:
         self._session, self._names = session, _NameCompleter(session)
         self._editor: PromptSession[str] = PromptSession(
@@ -130,6 +132,8 @@ def _keys() -> KeyBindings:
 
 
 class _Highlighter(Lexer):
+    """A prompt-toolkit lexer that colours the entry as it is typed."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
 
@@ -145,6 +149,8 @@ class _Highlighter(Lexer):
 
 
 class _NameCompleter(Completer):
+    """Tab completion of primitives, definitions, colon commands and their arguments."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
         self._rows: dict[str, tuple[str, str, str]] | None = None

@@ -1,4 +1,4 @@
-"""Colon commands: each is a function of the session and the rest of the line."""
+"""The registry of the REPL's colon commands, and parsers for their arguments."""
 
 import re
 import shlex
@@ -14,6 +14,8 @@ Choices: TypeAlias = Callable[[Session], Iterable[str]]
 
 
 class Command(NamedTuple):
+    """A colon command: a function of the session and the rest of the line, with its usage."""
+
     name: str
     usage: str
     """FILE, PATH, RUN or PROGRAM in it makes file names complete."""

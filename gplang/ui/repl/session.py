@@ -1,4 +1,4 @@
-"""All that the REPL remembers. Each change is checked in full before any of it is made."""
+"""The REPL's state. Each change is checked in full before any of it is made."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -28,7 +28,7 @@ from gplang.ui.screens.case_view import CaseView
 
 
 class ProgramInHand(NamedTuple):
-    """The program in hand, as text, so that it keeps its comments."""
+    """The REPL's current program. It is kept as text, so that it keeps its comments."""
 
     source: Source
     file: Path | None = None
@@ -40,12 +40,16 @@ class ProgramInHand(NamedTuple):
 
 @dataclass
 class Breakpoint:
+    """A labelled condition at which the debugger's `:continue` stops."""
+
     label: str
     is_hit: Callable[[CaseView], bool]
 
 
 @dataclass
 class Session:
+    """The state of one REPL: its world, cases, definitions, current program, debugger and run."""
+
     bound: BoundWorld
     on: Sequence[Path] = ()
     options: Layer = field(default_factory=dict)
@@ -92,7 +96,7 @@ class Session:
 
     @property
     def live(self) -> LiveAgent:
-        """While debugging, a copy of the debugger's agent."""
+        """The agent that forms act on; while debugging, a copy of the debugger's."""
         if self._live is None or self.view:
             live = LiveAgent(self.bound, self.case)
             live.start_variables(self.definitions, list(self.definitions))
@@ -132,7 +136,7 @@ class Session:
 
     @property
     def definitions(self) -> Definitions:
-        """Each world has its own."""
+        """The `var` and `define` forms in force. Each world has its own."""
         return self._definitions.get(self.bound.world.name, {})
 
     def define(self, form: Form) -> None:

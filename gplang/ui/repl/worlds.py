@@ -1,4 +1,4 @@
-"""The world and its cases"""
+"""The REPL's commands that choose the world, its cases and options, and draw it."""
 
 from pathlib import Path
 

@@ -1,1 +1,1 @@
-"""A run as one HTML file that needs nothing else."""
+"""Self-contained HTML reports of runs and experiments."""

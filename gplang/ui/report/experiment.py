@@ -1,4 +1,4 @@
-"""An experiment's report."""
+"""An experiment's HTML report: its tables, its curves and the spread of each measure."""
 
 import math
 from collections.abc import Mapping

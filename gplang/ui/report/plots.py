@@ -1,4 +1,4 @@
-"""The look that all plots share."""
+"""Matplotlib style and helpers shared by the reports' plots."""
 
 import io
 import warnings
@@ -32,7 +32,7 @@ _STYLE: dict[Any, Any] = {
 
 @contextmanager
 def figure(panels: int = 1, height: float = 2.9) -> Iterator[tuple[Figure, list[Axes]]]:
-    """With its panels two abreast."""
+    """A styled figure and its axes, two abreast."""
     columns, rows = max(1, min(2, panels)), max(1, -(-panels // 2))
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # the browser draws the text, with its own fonts
@@ -41,7 +41,7 @@ def figure(panels: int = 1, height: float = 2.9) -> Iterator[tuple[Figure, list[
 
 
 def label(axes: Axes, across: str, up: str = "") -> None:
-    """What runs across is a count."""
+    """Name the axes. The horizontal one is a count, so it gets whole-number ticks."""
     axes.set(xlabel=across, ylabel=up)
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
     axes.xaxis.set_major_formatter("{x:,.0f}")

@@ -1,4 +1,4 @@
-"""Filling in a page. Every text is escaped, unless it is `Markup` that we built."""
+"""Renders the reports' Jinja templates. Every text is escaped, unless it is our own `Markup`."""
 
 from pathlib import Path
 

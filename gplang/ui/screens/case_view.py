@@ -1,4 +1,4 @@
-"""A case in progress: the world beside the program, with the node that runs next."""
+"""The debugger's display: the world beside the program, with the node that runs next."""
 
 from bisect import bisect
 from collections.abc import Mapping
@@ -46,7 +46,7 @@ def excerpt(node: Node, width: int = 60) -> str:
 
 
 def status_line(bound: BoundWorld, agent: Agent, ending: Ending = Ending.PAUSED) -> Text:
-    """One line on an agent: its steps, its place, its measures, and how its case ended."""
+    """One line on an agent: its steps, its position, its measures, and how its case ended."""
     world, parts = bound.world, [f"step {agent.steps:,}"]
     if world.is_drawn:
         x, y, heading = world.hooks["pose"](agent)
@@ -65,7 +65,7 @@ def status_line(bound: BoundWorld, agent: Agent, ending: Ending = Ending.PAUSED)
 
 
 class CaseView:
-    """A debugger with its view. The sensors and variables that the program uses are watched."""
+    """A debugger on one case, with its display. Sensors and variables in use are watched."""
 
     def __init__(self, bound: BoundWorld, document: Document, case: Case, columns: int) -> None:
         """The document must have been checked. It is laid out anew, to fit beside the world."""

@@ -1,4 +1,4 @@
-"""The maze editor."""
+"""The full-screen maze editor."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -43,6 +43,8 @@ _ASKING = key_help(("y", "write and quit"), ("n", "quit without writing"), ("esc
 
 
 class Editor:
+    """A full-screen application that edits one maze file with keys and mouse."""
+
     def __init__(self, path: Path, file: MazeFile) -> None:
         self.path, self._file, self.draft = path, file, EditableMaze(file.maze)
         self._saved = file.maze if path.exists() else None

@@ -1,4 +1,4 @@
-"""An animated replay."""
+"""The full-screen, animated replay of a program on a case."""
 
 import asyncio
 import time
@@ -26,6 +26,8 @@ _HELP = key_help(
 
 
 class Replay:
+    """A full-screen application that plays a `CaseView` at an adjustable speed."""
+
     def __init__(self, view: CaseView) -> None:
         self.view, self.playing, self.speed = view, True, SPEEDS.index(10)
         self._owed = 0.0

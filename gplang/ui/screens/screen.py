@@ -1,4 +1,4 @@
-"""What the full-screen programs share: rich draws, and prompt-toolkit takes the keys."""
+"""Helpers for full-screen applications: rich draws, and prompt-toolkit takes the keys."""
 
 import sys
 from collections.abc import Callable

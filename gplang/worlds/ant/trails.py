@@ -1,4 +1,4 @@
-"""Trails of food for the ant."""
+"""Reads the artificial ant's trails of food from text files."""
 
 import re
 from collections import Counter
@@ -22,6 +22,8 @@ _LOOKS_LIKE_ROW = re.compile(r"\s*[#.Ss].*[#.]|.*[#.]{2}.*")
 
 
 class Trail(NamedTuple):
+    """A grid of food pellets, with the ant's starting cell."""
+
     food: NDArray[np.bool_]
     """Indexed by row, then column."""
     start: tuple[int, int]

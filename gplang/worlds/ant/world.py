@@ -1,4 +1,4 @@
-"""The artificial ant, on the Santa Fe trail or one from a file."""
+"""The artificial ant world, on the Santa Fe trail or one from a file."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,13 +16,15 @@ from gplang.worlds.ant.trails import Trail, read_trail, santa_fe
 
 
 class Options(world.Options):
+    """The ant world's options."""
+
     cases: int = Field(1, ge=1, le=limits.CASES, description="Unused: there is one trail.")
     steps: int = Field(600, ge=1, le=limits.STEPS, description="The limit.")
 
 
 @dataclass(kw_only=True, eq=False)
 class Ant(Agent):
-    """Cells are numbered row by row."""
+    """The ant's state in one case, with the food that is left. Cells are numbered row by row."""
 
     cell: int
     heading: int = EAST

@@ -1,4 +1,4 @@
-"""How far an exact formula may miss a table's targets, by rounding alone."""
+"""Tolerances: how far an exact formula may miss a table's targets, by rounding alone."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ _ROWS_FITTED = 1_000
 
 
 def tolerances(inputs: NDArray[np.float64], targets: NDArray[np.float64]) -> NDArray[np.float64]:
-    """By row. They scale with the targets, and an offset adds only its own last digit."""
+    """The tolerance of each row. It scales with the targets; an offset adds only its last digit."""
     unit = abs(targets).max() or 1.0  # so that nothing overflows
     y = targets / unit
     deviations = abs(y - np.median(y))

@@ -1,4 +1,4 @@
-"""Fitting a formula to a table."""
+"""The symbolic regression world: a program is a formula, and each row of a table is a case."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -22,6 +22,8 @@ _EXAMPLES = {"paper": (1, 2, 0), "quartic": (1, 1, 1, 1, 0), "sextic": (1, 0, -2
 
 
 class Options(world.Options):
+    """The formula world's options: the columns to fit, or the rows to generate."""
+
     cases: int = Field(
         100, ge=1, le=limits.CASES, description="Without a table, how many rows are generated."
     )
@@ -55,6 +57,8 @@ class Options(world.Options):
 
 @dataclass(kw_only=True, eq=False)
 class Row(Agent):
+    """One fitness case of a regression: its inputs, its target and the program's prediction."""
+
     inputs: Final[Vector]
     target: Final[float]
     tolerance: Final[float] = field(compare=False)

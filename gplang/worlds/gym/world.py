@@ -1,4 +1,4 @@
-"""Any Gymnasium environment as a world. It is Python through and through, so it runs uncompiled."""
+"""An adapter that makes a world of any Gymnasium environment. It is Python, so runs uncompiled."""
 
 import math
 import threading
@@ -40,7 +40,10 @@ _NAMES = {
 
 
 class Simulator(threading.local):
-    """An environment cannot always be copied, so a copy of an agent is caught up by replaying."""
+    """One thread's instance of a Gymnasium environment, shared by all its episodes.
+
+    An environment cannot always be copied, so a copy of an agent is caught up by replaying.
+    """
 
     def __init__(self, identifier: str, steps: int | None = None) -> None:
         self.environment = gymnasium.make(identifier, steps, disable_env_checker=True)
@@ -71,6 +74,8 @@ class Simulator(threading.local):
 
 @dataclass(kw_only=True, eq=False)
 class Player(Agent):
+    """The state of one Gymnasium episode: its seed, actions, latest observation and reward."""
+
     simulator: Final[Simulator]
     seed: int
     observation: Vector
@@ -103,6 +108,8 @@ def gym_world(identifier: str) -> world.World[Player]:
         solving = "It has no reward threshold, so no episode counts as solved."
 
     class Options(world.Options):
+        """A gym world's options."""
+
         cases: int = Field(
             20, ge=1, le=limits.CASES, alias="episodes", description="How many are played."
         )

@@ -1,4 +1,4 @@
-"""A student perceptron learns from a teacher, by a rule that is the program."""
+"""The learner world: a program is the rule by which a student perceptron learns from a teacher."""
 
 import math
 from dataclasses import dataclass
@@ -26,6 +26,8 @@ _normals = compiled(fill_normal)
 
 
 class Options(world.Options):
+    """The learner world's options: the teachers and their examples."""
+
     cases: int = Field(
         50, ge=1, le=limits.CASES, alias="teachers", description="How many are generated."
     )
@@ -41,6 +43,8 @@ class Options(world.Options):
 
 @dataclass(kw_only=True, eq=False)
 class Student(Agent):
+    """The student perceptron's state in one case, with its teacher and training examples."""
+
     teachers: Final[NDArray[np.float64]]
     """Of length 1, for each example; or only one, if it never changes."""
     examples: Final[NDArray[np.float64]]

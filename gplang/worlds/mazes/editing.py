@@ -1,4 +1,4 @@
-"""A maze being edited."""
+"""Edits of a maze's walls, start and goals, with undo: the model behind the maze editor."""
 
 from dataclasses import replace
 
@@ -11,7 +11,9 @@ _BYTES_OF_UNDO = 2**28
 
 
 class EditableMaze:
-    """Edits are at *spots*: the cells of a block maze; or the cells, walls and posts of a thin one.
+    """A maze that can be edited, with its history for undo and redo.
+
+    Edits are at *spots*: the cells of a block maze; or the cells, walls and posts of a thin one.
 
     There, the cell in column c and row r is the spot (2c + 1, 2r + 1).
     """
@@ -23,7 +25,7 @@ class EditableMaze:
 
     @property
     def spots(self) -> tuple[int, int]:
-        """How many there are, across and down."""
+        """How many spots there are, across and down."""
         maze = self.maze
         if maze.blocks is None:
             return 2 * maze.width + 1, 2 * maze.height + 1

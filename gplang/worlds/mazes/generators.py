@@ -1,4 +1,4 @@
-"""Seeded mazes: perfect, looped, and in the manner of micromouse contests."""
+"""Seeded maze generators: perfect, looped, and in the manner of micromouse contests."""
 
 from collections.abc import Iterator
 from typing import Literal, TypeAlias

@@ -1,4 +1,4 @@
-"""A maze is a grid of cells with four wall bits each, whether its walls are thin or blocks."""
+"""The maze data structure, with conversions between kinds of wall, and shortest paths."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ UNREACHED = -1
 
 @dataclass(frozen=True, eq=False)
 class Maze:
-    """Arrays are indexed by row, then column."""
+    """A grid of cells with four wall bits each, a start and goals; indexed by row, then column."""
 
     walls: Sides
     goals: Mask
@@ -50,7 +50,7 @@ class Maze:
 
     @property
     def moves(self) -> int | None:
-        """The fewest from the start to a goal, if there is a way."""
+        """The fewest moves from the start to a goal, if there is a way."""
         moves = int(self.distances[self.start[::-1]]) if self.start else UNREACHED
         return None if moves == UNREACHED else moves
 
@@ -64,7 +64,7 @@ class Maze:
         return [(cell % self.width, cell // self.width) for cell in path]
 
     def only(self, *cells: Cell) -> Mask:
-        """A mask of this maze's size."""
+        """A mask of this maze's size that is true only at these cells."""
         mask = np.zeros(self.walls.shape, bool)
         for column, row in cells:
             mask[row, column] = True

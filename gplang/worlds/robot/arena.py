@@ -1,4 +1,4 @@
-"""The robot's body in its arena: what it senses, and what it runs into.
+"""The robot's physics: its infrared sensors, and its collisions with walls and objects.
 
 Lengths are in centimetres. y runs down the picture, so a turn to the right is positive.
 """
@@ -24,6 +24,8 @@ NOTHING = -1
 
 @dataclass(kw_only=True, eq=False)
 class Robot(Agent):
+    """The state of one trial: the robot's pose, gripper and sensors, and the arena's objects."""
+
     x: float
     y: float
     dx: float
@@ -49,7 +51,7 @@ class Robot(Agent):
 
 
 def roll_dice(agent: Robot) -> float:
-    """From 0 to 1, by a linear congruential generator."""
+    """A random number from 0 to 1, by a linear congruential generator."""
     agent.luck = (1664525 * agent.luck + 1013904223) & 0xFFFFFFFF
     return agent.luck * 2.0**-32
 

@@ -1,4 +1,4 @@
-"""A two-wheeled robot that finds objects and drops them over the wall."""
+"""The robot world: a two-wheeled robot finds objects and drops them over the arena's wall."""
 
 import math
 import random
@@ -32,6 +32,8 @@ from gplang.worlds.robot.arena import (
 
 
 class Options(world.Options):
+    """The robot world's options: the arena, the objects and the robot's body."""
+
     cases: int = Field(
         15, ge=1, le=limits.CASES, alias="trials", description="How many are generated."
     )

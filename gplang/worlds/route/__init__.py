@@ -1,1 +1,1 @@
-"""The world of directions through one maze."""
+"""The route world, in which a program is a fixed list of moves through one maze."""

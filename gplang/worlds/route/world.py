@@ -1,4 +1,4 @@
-"""Directions through one maze."""
+"""The route world: a program runs once, with no sensors, and must end at a maze's goal."""
 
 import math
 from dataclasses import dataclass, replace
@@ -18,6 +18,8 @@ from gplang.worlds.mazes.walker import MazeOptions, Walker
 
 
 class Options(MazeOptions):
+    """The route world's options; by default, one perfect maze of blocks."""
+
     cases: int = Field(1, ge=1, le=limits.CASES, description="How many mazes are generated.")
     kind: Kind = Field("perfect", description="Which mazes are generated.")
     size: int = Field(35, ge=2, le=limits.GRID_SIDE, description="Cells along each side of them.")
@@ -29,6 +31,8 @@ class Options(MazeOptions):
 
 @dataclass(kw_only=True, eq=False)
 class RouteWalker(Walker):
+    """The walker's state in the route world, with the goals' coordinates for its error."""
+
     goal_places: Final[NDArray[np.int64]]
     """The row and column of each goal."""
 

@@ -1,1 +1,1 @@
-"""Reading grids that are drawn in characters, for mazes and trails alike."""
+"""Readers of grids that are drawn in characters, for mazes and trails alike."""

@@ -1,4 +1,4 @@
-"""Finding the grid of characters in a text file, whatever stands around it or between its cells."""
+"""Finds the grid of characters in a text file, whatever stands around it or between its cells."""
 
 import re
 import unicodedata
@@ -29,7 +29,7 @@ _HALVES = str.maketrans("▀▄", "█ "), str.maketrans("▀▄", " █")
 
 @dataclass(frozen=True)
 class CharacterGrid:
-    """Rows with one character for each cell."""
+    """A grid found in a text file, normalised to one character for each cell."""
 
     source: Source
     rows: list[GridRow]

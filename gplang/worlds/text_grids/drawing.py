@@ -1,4 +1,4 @@
-"""Reading a text file as a picture, in rows and columns of characters."""
+"""A text file as rows and columns of characters, with errors that point at a cell."""
 
 import re
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from gplang.support.errors import Source, SourceError, Span
 
 @dataclass(frozen=True)
 class Drawing:
-    """Some of a file's lines, without trailing spaces."""
+    """A range of a file's lines, without trailing spaces, addressed by row and column."""
 
     source: Source
     lines: list[str]

@@ -1,4 +1,4 @@
-"""Telling the rows of a drawing from the title, size or legend around them."""
+"""Separates the rows of a text drawing from the title, size or legend around them."""
 
 import re
 from collections import Counter
@@ -23,6 +23,8 @@ _PLAIN |= {0xFF10 + digit: str(digit) for digit in range(10)}
 
 
 class GridRow(NamedTuple):
+    """The text of one row of a grid, and where it stands in its file."""
+
     text: str
     start: int
     end: int
@@ -30,7 +32,7 @@ class GridRow(NamedTuple):
 
 
 def lines_of(text: str) -> list[GridRow]:
-    """Without trailing spaces, arrowed labels, the quotes of strings, or double spacing."""
+    """The lines, less trailing spaces, arrowed labels, the quotes of strings, or double spacing."""
     rows, start = [], 0
     for line in text.split("\n"):
         plain = line.translate(_PLAIN).rstrip()
@@ -101,7 +103,7 @@ def _drawn(texts: list[str]) -> list[bool]:
 
 
 class _TypicalRow(NamedTuple):
-    """What most rows of a drawing are like."""
+    """The symbols and length that most rows of a drawing have, to judge the others by."""
 
     symbols: set[str]
     length: int

@@ -1,1 +1,1 @@
-"""Reading tables as people have them. docs/tables.md has the rules."""
+"""The reader of data tables: CSV and its relatives. docs/tables.md has the rules."""

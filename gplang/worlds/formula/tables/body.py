@@ -1,4 +1,4 @@
-"""Telling a table's rows of data from the notes and totals among them."""
+"""Separates a table's rows of data from the notes and totals among them."""
 
 import math
 import re
@@ -17,6 +17,8 @@ _SUMMARY = re.compile(
 
 
 class Body(NamedTuple):
+    """The rows below a table's heading, sorted into data, notes and totals."""
+
     data: list[Row]
     notes: list[Row]
     """Comments, units, the titles of sections, repeated headings and footers."""
@@ -24,7 +26,7 @@ class Body(NamedTuple):
 
 
 def sort_rows(rows: Sequence[Row], numeric: Sequence[int], heading: Sequence[str]) -> Body:
-    """Of those below the heading. `numeric` has the columns of numbers. Ruled lines are dropped."""
+    """Classify the rows below the heading, dropping ruled lines. `numeric` indexes the columns."""
     data: list[Row] = []
     notes: list[Row] = []
     for row in rows:
@@ -59,7 +61,7 @@ def _is_footer(row: Row, numeric: Sequence[int]) -> bool:
 
 
 def _totals(rows: Sequence[Row], numeric: Sequence[int]) -> set[int]:
-    """The indices of those that sum up others. A firm named Total, amid the rest, does not."""
+    """The indices of the rows that sum up others. A firm named Total, amid the rest, does not."""
     labels = (row.cells[0] or next(filter(None, row.cells)) for row in rows)
     named = [i for i, label in enumerate(labels) if label[0] > "9" and _SUMMARY.fullmatch(label)]
     if not named:

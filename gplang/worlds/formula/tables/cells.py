@@ -1,4 +1,4 @@
-"""What one cell of a table holds: a number, text, or a mark that the value is missing."""
+"""Classifies and parses a table's cells: numbers, text, and marks for a missing value."""
 
 import re
 from collections.abc import Sequence
@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 
 class Kind(IntEnum):
+    """What a cell holds: a missing value, a number or text."""
+
     MISSING = 0
     NUMBER = 1
     TEXT = 2
@@ -35,7 +37,7 @@ _PLAIN = {
 
 
 def plain_values(cells: Sequence[str]) -> NDArray[np.float64] | None:
-    """A quick way through a column whose cells are all numbers as programs write them."""
+    """A fast path: a column's values if all are numbers as programs write them, or else None."""
     with suppress(ValueError):
         if not "".join(cells).encode().translate(None, b"-+.eE0123456789"):
             return np.fromiter(map(float, cells), float, len(cells))
@@ -54,5 +56,5 @@ def values_of(numerals: Sequence[str], mark: str) -> NDArray[np.float64]:
 
 
 def as_name(cell: str) -> str:
-    """On one line, and with no comma, so that names can be listed."""
+    """A cell as a column's name: on one line, and with no comma, so that names can be listed."""
     return " ".join(re.sub(r"[,\x00-\x1f\x7f-\x9f]", " ", cell).split())

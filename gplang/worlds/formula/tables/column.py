@@ -1,4 +1,4 @@
-"""One column of a table."""
+"""One column of a table: its cells, their kinds, and their values as numbers."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -11,7 +11,7 @@ from gplang.worlds.formula.tables.cells import NUMERALS, Kind, kind_of, plain_va
 
 
 class Column:
-    """A name, and a cell for each row of data."""
+    """A table's column: a name, and a classified cell for each row of data."""
 
     def __init__(self, name: str, cells: Sequence[str], *, is_named: bool) -> None:
         self.name, self.is_named = name, is_named
@@ -30,7 +30,7 @@ class Column:
         return cells if wanted is None else list(compress(cells, wanted.tolist()))
 
     def values(self, wanted: NDArray[np.bool_], mark: str) -> NDArray[np.float64]:
-        """Of these cells, which are numbers with this decimal mark."""
+        """The values of the wanted cells, which must be numbers with this decimal mark."""
         if self._plain is not None and mark == ".":
             return self._plain[wanted]
         return values_of(self.cells(wanted), mark)

@@ -1,4 +1,4 @@
-"""Finding where a table starts, below any titles, and the row that names its columns."""
+"""Finds where a table starts, below any titles, and the row that names its columns."""
 
 import re
 from collections import Counter
@@ -22,6 +22,8 @@ _MISTYPED = re.compile(r"[-+.,0-9]*+.?[-+.,0-9]++|[-+.,0-9]++.")
 
 
 class Heading(NamedTuple):
+    """A table's header row: its line number and its columns' names."""
+
     line: int
     """Its own; with no heading, that of the first row."""
     names: list[str] | None
@@ -29,7 +31,7 @@ class Heading(NamedTuple):
 
 
 def find_heading(name: str, sample: Sample) -> Heading:
-    """`name` is the file's."""
+    """The heading among the first rows. `name` is the file's, for error messages."""
     start = _first_with_numbers(sample)
     above = [row for row in sample.rows[:start] if re.search(r"[\w%]", "".join(row.cells))]
     for place in reversed(range(len(above))):
@@ -54,7 +56,7 @@ def find_heading(name: str, sample: Sample) -> Heading:
 
 
 def _kinds(sample: Sample, row: Row) -> Counter[Kind]:
-    """Of its cells in the columns of numbers."""
+    """How many of a row's cells in the numeric columns are of each kind."""
     return Counter(row.kinds(sample.numeric))
 
 

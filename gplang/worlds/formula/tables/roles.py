@@ -1,4 +1,4 @@
-"""Which of a table's columns is the target and which are inputs, where the user does not say."""
+"""Chooses a table's target and input columns, where the user does not name them."""
 
 import re
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""From a table's file to rows of cells: unpacking it, and finding its delimiter."""
+"""Splits a table's file into rows of cells: unpacks it, and detects its delimiter."""
 
 import codecs
 import csv
@@ -30,11 +30,15 @@ _CELLS_SAMPLED = 30_000
 
 
 class TableText(NamedTuple):
+    """The decoded lines of a table's file, with its name."""
+
     name: str
     lines: list[str]
 
 
 class Row(NamedTuple):
+    """A row of a table's file: its line number and its cells, as text."""
+
     line: int
     """Its last, if a quoted cell spans several."""
     cells: tuple[str, ...]
@@ -44,16 +48,16 @@ class Row(NamedTuple):
         return self.cells[0][:2] in ("#", "# ", "##")
 
     def cell(self, column: int) -> str:
-        """Empty beyond the end of a short row."""
+        """The cell in a column, which is empty beyond the end of a short row."""
         return self.cells[column] if column < len(self.cells) else ""
 
     def kinds(self, columns: Sequence[int]) -> list[Kind]:
-        """Of its cells in these columns, but for the empty ones."""
+        """The kinds of its cells in these columns, but for the empty ones."""
         return list(map(kind_of, filter(None, map(self.cell, columns[: len(self.cells)]))))
 
 
 class Sample(NamedTuple):
-    """The start of a table, as one delimiter parts it."""
+    """A table's first rows as one candidate delimiter splits them, with what they show."""
 
     delimiter: str
     rows: list[Row]
@@ -89,7 +93,7 @@ def text_of(path: Path, data: bytes) -> TableText:
 
 
 def rows_of(text: TableText, delimiter: str) -> Iterator[Row]:
-    """Those that are not blank."""
+    """The rows that are not blank."""
     for line, cells in _split(text, delimiter):
         if len(cells) > _MOST_COLUMNS:
             limit = f"the limit of {_MOST_COLUMNS:,}"
@@ -117,7 +121,7 @@ def _split(text: TableText, delimiter: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def sample_of(text: TableText) -> Sample:
-    """By the delimiter that best parts the text into columns of numbers."""
+    """The sample for the delimiter that best splits the text into columns of numbers."""
     start = "".join(text.lines[: 10 * _ROWS_SAMPLED])
     found = (each for each in _DELIMITERS if each == BLANKS or each in start)
     samples = [_sample(text, delimiter) for delimiter in found]

@@ -1,4 +1,4 @@
-"""A table's columns, the numbers in them, and notes of what is left out."""
+"""Parses a table's file into named columns of numbers, and logs what is left out."""
 
 import logging
 import re
@@ -26,7 +26,7 @@ _MOST_LISTED = 8
 
 
 def read_table(path: Path, target: str | None = None) -> "Table":
-    """A first row that looks like data is the heading after all, if `target` is a name in it."""
+    """Parse a file. A first row that looks like data is the heading if `target` is a name in it."""
     table = _parsed(path, data := read_bytes(path))
     if target in table.possible_names and not table.named(target):
         return _parsed(path, data, has_heading=True)
@@ -34,7 +34,7 @@ def read_table(path: Path, target: str | None = None) -> "Table":
 
 
 class Table:
-    """A file's columns. Which rows can be used depends on which columns are."""
+    """A parsed table: a file's columns. Which rows can be used depends on which columns are."""
 
     def __init__(self, path: Path, data: bytes, *, has_heading: bool = False) -> None:
         self.path, text = path, text_of(path, data)
@@ -77,7 +77,7 @@ class Table:
         return found
 
     def _columns(self, rows: Sequence[Row], names: Sequence[str]) -> list[Column]:
-        """But for those with neither a name nor a cell."""
+        """The rows as columns, but for those with neither a name nor a cell."""
         width, flat = len(names), list[str]()
         for line, cells in rows:
             if len(cells) != width:
@@ -202,5 +202,5 @@ def _left_out(lines: Sequence[int], noun: str, reason: str) -> str:
 
 
 def listed(items: Sequence[object]) -> str:
-    """The first few."""
+    """The first few items, joined by commas."""
     return ", ".join(map(str, items[:_MOST_LISTED])) + " and more" * (len(items) > _MOST_LISTED)

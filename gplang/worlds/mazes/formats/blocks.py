@@ -1,4 +1,4 @@
-"""A grid of characters in which each character is a cell: a wall, open ground, or a mark."""
+"""Reads a text maze in which each character is a cell: a wall, open ground, or a mark."""
 
 from collections import Counter
 
@@ -29,7 +29,7 @@ _GHOSTS_AND_CAPSULES = "GO1234"
 
 
 def read_blocks(grid: CharacterGrid, wall: str | None, lines: str = "") -> ParsedMaze:
-    """`wall` is the user's choice of characters, and `lines` are any that draw lines."""
+    """Parse a grid. `wall` is the user's choice of characters; `lines` are any that draw lines."""
     name, cells = grid.source.name, grid.cells
     if wall and not set(wall) & grid.symbols:
         raise GplangError(f"{name}: wall is {wall!r}, but the maze has no such character")

@@ -1,4 +1,4 @@
-"""Where a drawn maze starts and ends: at its marks, or else at the openings in its border."""
+"""Finds a drawn maze's start and goal: at its marks, or else at the openings in its border."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -20,12 +20,14 @@ _MOST_OPEN = 0.4
 
 
 class Mark(NamedTuple):
+    """The cells that a drawing marks as the start or goal, and in words how they are marked."""
+
     name: str
     places: Places
 
 
 class ParsedMaze(NamedTuple):
-    """A maze from a drawing, and in words what was taken for its walls and ends."""
+    """A maze read from a drawing, with its format and how its walls and ends were recognised."""
 
     maze: Maze
     format: str

@@ -1,4 +1,4 @@
-"""Opening a maze file, whose format is told by its content, and saving one."""
+"""Opens a maze file, detecting its format from its content, and converts between formats."""
 
 import re
 from collections.abc import Callable
@@ -25,6 +25,8 @@ NOTES = "the title and notes"
 
 
 class Format(NamedTuple):
+    """A maze format that gplang can write: its writer, and what it can hold."""
+
     write: Callable[[Maze], str | bytes]
     has_blocks: bool
     has_ends: bool
@@ -43,6 +45,8 @@ FORMATS = {
 
 
 class MazeFile(NamedTuple):
+    """An opened maze file: the maze, its format, and all else that the file holds."""
+
     maze: Maze
     format: str
     """One of `FORMATS`, or for a drawing that gplang cannot write: characters, lines, picture."""
@@ -60,7 +64,7 @@ class MazeFile(NamedTuple):
 
 
 def open_maze(path: Path, wall: str | None = None) -> MazeFile:
-    """`wall` names the characters that are walls, or for a picture is `dark` or `light`."""
+    """Read a maze. `wall` names the wall characters, or in a picture `dark` or `light`."""
     file = _parse(path, read_bytes(path), wall)
     if file.format != "movingai":
         return file
@@ -129,7 +133,7 @@ def converted(file: MazeFile, name: str) -> tuple[bytes, list[str]]:
 
 
 def _lost(maze: Maze, content: bytes, name: str) -> list[str]:
-    """Found by reading the content back, so that nothing is written that cannot be opened."""
+    """What a format loses, found by reading it back, so that nothing unreadable is written."""
     if len(content) > limits.FILE_BYTES:
         raise GplangError(
             f"in the {name} format, this maze takes {len(content) / 2**20:,.1f} MiB, which is over "

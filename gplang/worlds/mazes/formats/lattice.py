@@ -1,4 +1,4 @@
-"""Finding the cells in a picture of a maze, from which of its pixels are walls."""
+"""Detects the grid of cells in an image of a maze, from which of its pixels are walls."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ _THIN = 1.4
 
 
 class Lattice(NamedTuple):
-    """The pixels at which the columns and rows of cells begin, and where the last ends."""
+    """The grid in an image: the pixels at which columns and rows begin, and where the last ends."""
 
     xs: Offsets
     ys: Offsets
@@ -39,7 +39,7 @@ def thickness(mask: Mask) -> int:
 
 
 def thin_lattice(walls: Mask, coloured: Mask) -> Lattice | None:
-    """If the walls are lines at even distances. A coloured pixel may hide a wall, or none."""
+    """The grid, if walls are lines at even distances. A coloured pixel may hide a wall, or none."""
     sure = walls & ~_spread(_spread(coloured).T).T  # the fringe of a dark mark looks like a wall
     columns, rows = _lines(sure), _lines(sure.T)
     if columns is None or rows is None:

@@ -1,4 +1,4 @@
-"""A grid of characters whose walls are thin lines: `+--+`, `|_|`, or box-drawing characters."""
+"""Reads a text maze whose walls are thin lines: `+--+`, `|_|`, or box-drawing characters."""
 
 import unicodedata
 
@@ -29,7 +29,7 @@ def _arms(symbol: str) -> set[int]:
 
 
 def line_characters(grid: CharacterGrid) -> str:
-    """Those that draw lines, or none unless the lines run both ways."""
+    """The grid's characters that draw lines, or none unless the lines run both ways."""
     lines = "".join(symbol for symbol in sorted(grid.symbols) if _arms(symbol))
     is_both = len({arm for symbol in lines for arm in _arms(symbol)}) == 4
     return lines + "+" * ("+" in grid.symbols) if is_both else ""
@@ -62,7 +62,7 @@ def _pitch(offsets: Offsets) -> int:
 
 
 def read_lines(grid: CharacterGrid) -> ParsedMaze | None:
-    """None if the lines are on no lattice, and so take up cells of their own."""
+    """The maze, or None if the lines are on no lattice, and so take up cells of their own."""
     cells, lines = grid.cells, _having(grid, *_UPRIGHT, *_LEVEL)
     level, upright = (among(cells, _having(grid, *arms)) for arms in (_LEVEL, _UPRIGHT))
     is_underscored = _having(grid, *_LEVEL) == "_"

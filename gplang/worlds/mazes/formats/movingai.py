@@ -1,4 +1,4 @@
-"""Moving AI's maps, whose starts and goals are in a scenario file beside them."""
+"""Reads and writes Moving AI's maps, whose starts and goals are in scenario files beside them."""
 
 import re
 from pathlib import Path

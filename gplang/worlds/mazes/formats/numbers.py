@@ -1,4 +1,4 @@
-"""The formats that give a maze as numbers: micromouse binary, mms, and NetLogo patches."""
+"""Reads and writes the numeric maze formats: micromouse binary, mms, and NetLogo patches."""
 
 import re
 from pathlib import Path
@@ -38,7 +38,7 @@ def write_binary(maze: Maze) -> bytes:
 
 
 def is_mms(drawing: Drawing) -> bool:
-    """Unlike the rows of a grid that is six digits wide, its lines each name another cell."""
+    """Whether it is an mms file: unlike rows of six digits, its lines each name a new cell."""
     rows = drawing.matching(MMS_ROW)
     cells = {tuple(_NUMBER.findall(drawing.lines[row])[:2]) for row in rows[:1000]}
     is_grid = len(cells) < 0.75 * len(rows[:1000]) or all("0" not in cell[:1] for cell in cells)
@@ -139,7 +139,7 @@ def _placed(
 
 
 def _agreed(name: str, walls: Sides) -> Maze:
-    """Each wall is stated by the cells on both of its sides, and they must agree."""
+    """The maze with these walls. Each is stated by the cells on both sides, which must agree."""
     whole = sides(*edges(walls))
     differences = whole ^ walls
     for side, border in ((NORTH, 0), (SOUTH, -1), (WEST, np.s_[:, 0]), (EAST, np.s_[:, -1])):

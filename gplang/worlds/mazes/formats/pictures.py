@@ -1,4 +1,4 @@
-"""A maze in a picture: which colour is the wall, and where the coloured marks are."""
+"""Reads a maze from an image: which colour is the wall, and where the coloured marks are."""
 
 import io
 import warnings
@@ -33,7 +33,7 @@ Box = tuple[slice, slice]
 
 
 class Colours(NamedTuple):
-    """For each pixel."""
+    """An image's pixels, each classified by its lightness and hue."""
 
     lightness: NDArray[np.float16]
     """0 at the darker of the two main colours, and 1 at the lighter."""
@@ -42,7 +42,7 @@ class Colours(NamedTuple):
 
 
 def read_picture(name: str, data: bytes, wall: str | None) -> ParsedMaze | None:
-    """None if the data is no picture."""
+    """The maze in an image, or None if the data is no image."""
     if (pixels := _decode(name, data)) is None:
         return None
     if wall not in (None, "dark", "light"):
@@ -114,7 +114,7 @@ def _on_paper(image: Image.Image) -> Image.Image:
 
 
 def _colours(name: str, pixels: NDArray[np.uint8]) -> Colours:
-    """Works on a palette, so that a large picture takes a few bytes a pixel."""
+    """Classify the pixels. It works on a palette, so that a large image takes few bytes a pixel."""
     step, index = 256 // _LEVELS, np.zeros(pixels.shape[:2], np.uint16)
     for channel in range(3):
         index *= _LEVELS
@@ -155,7 +155,7 @@ def _enclosure(mask: Mask) -> Box | None:
 
 
 def _gaps(mask: Mask) -> int:
-    """In the border, a pixel in from its edge if that may be ragged."""
+    """The number of gaps in the border, a pixel in from its edge if that may be ragged."""
     is_thick = min(mask.shape) > 4 and thickness(mask) > 2
     return len(runs(border(mask[1:-1, 1:-1] if is_thick else mask) == 0)[0])
 

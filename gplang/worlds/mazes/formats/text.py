@@ -1,4 +1,4 @@
-"""Writing a maze as text: blocks, or micromouse posts and walls."""
+"""Writes a maze as text: blocks, or micromouse posts and walls."""
 
 import numpy as np
 
