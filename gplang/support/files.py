@@ -123,10 +123,14 @@ def remove_drafts(folder: Path) -> None:
         draft.unlink()
 
 
-def write_text(path: Path, text: str) -> None:
-    """Write a text file; a failure leaves the old one whole."""
+def write_bytes(path: Path, data: bytes) -> None:
+    """Write a file; a failure leaves the old one whole."""
     with replacing(path) as file:
-        file.write(text.encode())
+        file.write(data)
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode())
 
 
 def write_table(path: Path, columns: Iterable[str], rows: Iterable[Iterable[object]]) -> None:

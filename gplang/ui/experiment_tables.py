@@ -46,9 +46,7 @@ def text_tables(analysis: Analysis) -> list[TextTable]:
         ["variant", "first", "second", "the first", "the second", "p"],
         [[*map(str, row[:5]), _p(row.p)] for row in analysis.orders],
     )
-    return [
-        text_table for text_table in (summary, comparisons, correlations, orders) if text_table.rows
-    ]
+    return [table for table in (summary, comparisons, correlations, orders) if table.rows]
 
 
 def figure(value: float) -> str:
@@ -67,14 +65,8 @@ def _estimate(row: Summary) -> str:
 
 def _comparison(row: Comparison) -> list[str]:
     lower = (row.first if row.a12 < 0.5 else row.second) if row.p_holm < _SIGNIFICANT else "unclear"
-    return [
-        row.measure,
-        row.first,
-        row.second,
-        "none" if math.isnan(row.a12) else f"{row.a12:.2f}",
-        _p(row.p_holm),
-        lower,
-    ]
+    a12 = "none" if math.isnan(row.a12) else f"{row.a12:.2f}"
+    return [row.measure, row.first, row.second, a12, _p(row.p_holm), lower]
 
 
 def _p(p: float) -> str:

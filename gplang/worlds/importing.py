@@ -85,7 +85,6 @@ class _Loader(SourceFileLoader):
     def get_code(self, _: str) -> CodeType:
         note_world_file(self.path)
         path = Path(self.path)
-        text = self._finder.sources[path.relative_to(self._finder.folder).as_posix()] = read_bytes(
-            path
-        )
+        name = path.relative_to(self._finder.folder).as_posix()
+        text = self._finder.sources[name] = read_bytes(path)
         return self.source_to_code(text, self.path)

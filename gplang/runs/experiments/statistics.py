@@ -156,11 +156,8 @@ def _permutation_p(
 def sign_test(pairs: Sequence[tuple[float, float]]) -> tuple[int, int, float]:
     """In how many pairs the first is the lower, in how many the second, and the two-sided p."""
     first, second = sum(a < b for a, b in pairs), sum(a > b for a, b in pairs)
-    return (
-        first,
-        second,
-        float(stats.binomtest(first, first + second).pvalue) if first + second else 1.0,
-    )
+    p = float(stats.binomtest(first, first + second).pvalue) if first + second else 1.0
+    return first, second, p
 
 
 def holm(ps: Sequence[float]) -> list[float]:

@@ -9,7 +9,7 @@ from gplang.contract.scene import Pose
 from gplang.runs.config.layers import Given, from_assignments, validated
 from gplang.support import limits
 from gplang.support.errors import GplangError, counted
-from gplang.support.files import check_free, find, replacing, write_text
+from gplang.support.files import check_free, find, write_bytes, write_text
 from gplang.support.random_streams import derive, new_seed
 from gplang.ui.graphics.cells import fits, picture
 from gplang.ui.graphics.recording import Recording
@@ -146,8 +146,7 @@ def _write(file: MazeFile, name: str, path: Path | None, *, lossy: bool, force: 
         raise GplangError(f"the {name} format would lose {' and '.join(losses)}; {way_out}")
     if path:
         check_free(path, force=force)
-        with replacing(path) as target:
-            target.write(content)
+        write_bytes(path, content)
         say(f"Wrote {path} in the {name} format")
     else:
         sys.stdout.buffer.write(content)

@@ -58,10 +58,8 @@ def run(
         show_path(bound, program, cases.all[0], result.cases[0], cases.all[0].name)
     show_curves(evaluator, result, cases, "this program")
     if not show_result(result, each=output.each):
-        say(
-            "--each lists every case" + ", and --case N draws one" * bound.world.is_drawn + ".",
-            "note",
-        )
+        drawing = ", and --case N draws one" * bound.world.is_drawn
+        say(f"--each lists every case{drawing}.", "note")
 
 
 def _save_pictures(opened: Opened, case: Case, output: OutputOptions) -> None:

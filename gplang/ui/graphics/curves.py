@@ -21,9 +21,8 @@ def chart(curves: Mapping[str, Sequence[float]], width: int) -> Text:
     for curve, drawn, pen in reversed(list(zip(values, is_drawn, pens.values(), strict=True))):
         for column, age in enumerate(np.linspace(0, ages - 1, columns).round().astype(int)):
             if drawn[age]:
-                cells[round(np.log(high / curve[age]) / np.log(high / low) * (_ROWS - 1))][
-                    column
-                ] = pen
+                depth = np.log(high / curve[age]) / np.log(high / low)
+                cells[round(depth * (_ROWS - 1))][column] = pen
     lines = [
         Text.assemble((f"{level:{_MARGIN - 2}.3f} │", "note"), *row)
         for level, row in zip(np.geomspace(high, low, _ROWS), cells, strict=True)

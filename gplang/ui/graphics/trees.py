@@ -37,22 +37,20 @@ def shown_nodes(program: Program, most: int) -> list[DisplayNode]:
         yield from (_display_node(node, depth) for node, depth in program.body.walk())
 
     shown = list(islice(every(), most + 1))
-    return (
-        shown if len(shown) <= most else [*shown[:most], DisplayNode("and so on …", "comment", 0)]
-    )
+    if len(shown) > most:
+        shown[most] = DisplayNode("and so on …", "comment", 0)
+    return shown
 
 
 def _display_node(node: Node, depth: int) -> DisplayNode:
     kind, name = node.symbol.kind, printable(node.symbol.name)
     if kind in (Kind.LITERAL, Kind.CONSTANT):
-        return DisplayNode(
-            show_number(node.value) if kind is Kind.LITERAL else name, "number", depth
-        )
+        label = show_number(node.value) if kind is Kind.LITERAL else name
+        return DisplayNode(label, "number", depth)
     if kind in (Kind.PRIMITIVE, Kind.VARIABLE, Kind.PARAMETER, Kind.CALL):
         return DisplayNode(name, "command" if node.symbol.result == COMMAND else "reporter", depth)
-    return DisplayNode(
-        {Kind.BLOCK: "[ ]", Kind.SET: f"set {name}"}.get(kind, name), "special", depth
-    )
+    label = {Kind.BLOCK: "[ ]", Kind.SET: f"set {name}"}.get(kind, name)
+    return DisplayNode(label, "special", depth)
 
 
 def terminal_tree(program: Program, most: int) -> Tree:

@@ -6,16 +6,14 @@ from collections.abc import Callable
 import numpy as np
 
 from gplang.language.scope import spellings
-from gplang.language.syntax.reader import read
-from gplang.language.tree import Kind, Node, Program
+from gplang.language.tree import Kind, Node
 from gplang.language.types import BOOL, COMMAND
 from gplang.machine.codec import Codec
 from gplang.machine.genome import RAN, together
 from gplang.machine.stepping.episode import Fragment
-from gplang.support.errors import GplangError, Source, counted, suggestion
+from gplang.support.errors import GplangError, counted, suggestion
 from gplang.support.interrupts import on_interrupt
 from gplang.ui.code import highlighted
-from gplang.ui.repl.live_agent import checked
 from gplang.ui.repl.programs import opened
 from gplang.ui.repl.registry import command, number_in
 from gplang.ui.repl.session import Breakpoint, Session
@@ -125,7 +123,7 @@ def break_(session: Session, text: str) -> None:
 @command(":watch FORM", _names)
 def watch(session: Session, text: str) -> None:
     """Show a value at every move, beside the sensors and variables that the program uses."""
-    program = _expression(session, text)
+    program = session.checked(text)
     if program.body.symbol.result == COMMAND:
         raise GplangError("only a value can be watched; :replay plays the program")
     _view(session).watches[" ".join(text.split())] = Fragment(session.bound, program)
@@ -159,9 +157,8 @@ def coverage(session: Session, text: str) -> None:
     ran = genomes.nodes & RAN != 0
     dead: list[Node] = []
     for node, has_run in zip(program.nodes, ran, strict=True):
-        if not has_run and not (
-            dead and dead[-1].span.start <= node.span.start < dead[-1].span.end
-        ):
+        is_inside_dead = dead and dead[-1].span.start <= node.span.start < dead[-1].span.end
+        if not has_run and not is_inside_dead:
             dead.append(node)
     code = highlighted(document.source.text, session.bound.vocabulary)
     for node in dead:
@@ -171,10 +168,6 @@ def coverage(session: Session, text: str) -> None:
     where = f" Never run: at {', '.join(places)}{' …' * (len(dead) > 12)}" if dead else ""
     cases = counted(len(session.cases), "case")
     out.print(f"{np.count_nonzero(ran):,} of {counted(len(ran), 'node')} ran in {cases}.{where}")
-
-
-def _expression(session: Session, text: str) -> Program:
-    return checked(session.bound, session.definitions, read(Source("<input>", text)).forms)
 
 
 def _before(session: Session, text: str) -> Breakpoint:
@@ -198,7 +191,7 @@ def _before(session: Session, text: str) -> Breakpoint:
 
 
 def _when(session: Session, text: str) -> Breakpoint:
-    program = _expression(session, text)
+    program = session.checked(text)
     if program.body.symbol.result != BOOL:
         raise GplangError(f"a condition is a bool, but this is a {program.body.symbol.result}")
     fragment, held = Fragment(session.bound, program), False

@@ -1,7 +1,6 @@
 """Evaluates one REPL entry, either forms or a colon command; also `:help` and `:quit`."""
 
 import re
-from contextlib import suppress
 from itertools import groupby
 
 from rich.table import Table
@@ -16,7 +15,7 @@ from gplang.runs.config.programs import bound_world_of
 from gplang.support.errors import GplangError, Source, UnfinishedInput, suggestion
 from gplang.ui.reference import constant_rows, primitive_rows
 from gplang.ui.repl import browsing, debugging, evolving, programs, worlds
-from gplang.ui.repl.live_agent import checked, defined_name
+from gplang.ui.repl.live_agent import defined_name
 from gplang.ui.repl.registry import COMMANDS, Command, command, parse_command
 from gplang.ui.repl.session import Session
 from gplang.ui.screens.case_view import show_value, status_line
@@ -45,14 +44,12 @@ def is_command(entry: str) -> bool:
 
 def is_unfinished(entry: str) -> bool:
     """Whether a bracket is still open."""
-    if is_command(entry):
-        if not re.search(r"\s[(\[]", entry):
-            return False
-    with suppress(GplangError):
-        try:
-            read(Source("", entry))
-        except UnfinishedInput:
-            return True
+    if is_command(entry) and not re.search(r"\s[(\[]", entry):
+        return False
+    try:
+        read(Source("", entry))
+    except GplangError as error:
+        return isinstance(error, UnfinishedInput)
     return False
 
 
@@ -96,7 +93,7 @@ def _declare(session: Session, form: Form, document: Document) -> None:
 
 def _run(session: Session, forms: list[Form]) -> None:
     """Run commands and print values. All are type-checked before any runs."""
-    programs = [checked(session.bound, session.definitions, [form]) for form in forms]
+    programs = [session.checked([form]) for form in forms]
     live, ending = session.live, None
     for program in programs:
         type_ = program.body.symbol.result
@@ -123,13 +120,10 @@ def vocabulary_rows(session: Session) -> dict[str, tuple[str, str, str]]:
     rows |= zip((p.name for p in primitives), primitive_rows(primitives), strict=True)
     rows |= zip(vocabulary.constants, constant_rows(vocabulary), strict=True)
     rows |= {name: (name, "bool", "") for name in ("true", "false")}
-    for each in checked(session.bound, session.definitions, [], whole=True).definitions:
+    for each in session.checked([], whole=True).definitions:
         name, types = each.symbol.name, " ".join(map(str, each.symbol.parameters))
-        rows[name] = (
-            f"({name} {types})" if types else name,
-            str(each.symbol.result),
-            "Defined here.",
-        )
+        usage = f"({name} {types})" if types else name
+        rows[name] = usage, str(each.symbol.result), "Defined here."
     return rows
 
 

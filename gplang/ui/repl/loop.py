@@ -27,10 +27,8 @@ def repl(
     session = new_session(world)
     if on and not (path and path.is_dir()):  # a table's columns must be known before a program is
         document = read_document(path) if path else None
-        given, names = (
-            from_assignments(assignments),
-            bound_world_of(document, world, {}).options.names(),
-        )
+        given = from_assignments(assignments)
+        names = bound_world_of(document, world, {}).options.names()
         options = {key: each for key, each in given.items() if key in names}
         session.enter(bound_world_of(document, world, options, on), on)
     if path:
@@ -64,9 +62,8 @@ def run_interactive(session: Session) -> None:
             with patch_stdout(raw=True):
                 entry = prompt.read().strip() or again
             again = ""
-            if _succeeds(partial(evaluate, session, Source("<input>", entry))) and is_command(
-                entry
-            ):
+            is_ok = _succeeds(partial(evaluate, session, Source("<input>", entry)))
+            if is_ok and is_command(entry):
                 again = entry if parse_command(entry)[0].repeats else ""
             warned = False
         except KeyboardInterrupt:

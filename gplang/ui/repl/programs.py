@@ -41,8 +41,7 @@ def source_in(session: Session, text: str) -> Source:
         return session.browsing.ranked(int(text[1:]))
     if text[0] not in "([" and (text.endswith(".lisp") or path_in(text).exists()):
         return read_source(find(path_in(text), "programs"))
-    forms = read(Source("<input>", text)).forms
-    return session.source_of(checked(session.bound, session.definitions, forms), "<input>")
+    return session.source_of(session.checked(text), "<input>")
 
 
 def origin_in(session: Session, text: str, source: Source) -> Origin | None:
@@ -83,10 +82,8 @@ def program(session: Session, text: str) -> None:
     """Show the program in hand, or take another."""
     if text:
         source = source_in(session, text)
-        take(
-            session,
-            ProgramInHand(source, None, text[0] not in "([", origin_in(session, text, source)),
-        )
+        origin = origin_in(session, text, source)
+        take(session, ProgramInHand(source, is_saved=text[0] not in "([", origin=origin))
     else:
         print_source(session, session.held.source)
 
@@ -96,7 +93,7 @@ def keep(session: Session, _: str) -> None:
     """Take the last command that you ran as the program in hand."""
     if not session.last_command:
         raise GplangError("run a command first, such as (if wall-ahead? turn-left forward)")
-    kept = checked(session.bound, session.definitions, session.last_command)
+    kept = session.checked(session.last_command)
     take(session, ProgramInHand(session.source_of(kept, "<input>"), is_saved=False))
 
 
@@ -114,12 +111,8 @@ def load(session: Session, text: str) -> None:
     """Take a file's program in hand, with its world, variables and functions."""
     path = path_in(text)
     source = read_source(find(path, "programs"))
-    take(
-        session,
-        ProgramInHand(
-            source, path if path.exists() else None, True, known_origin(path, read(source))
-        ),
-    )
+    origin = known_origin(path, read(source))
+    take(session, ProgramInHand(source, path if path.exists() else None, origin=origin))
     session.on_disk[path] = source.text
 
 

@@ -139,6 +139,11 @@ class Session:
         """The `var` and `define` forms in force. Each world has its own."""
         return self._definitions.get(self.bound.world.name, {})
 
+    def checked(self, body: Sequence[Form] | str, *, whole: bool = False) -> Program:
+        """Forms, or their typed text, checked with the definitions in force."""
+        forms = read(Source("<input>", body)).forms if isinstance(body, str) else body
+        return checked(self.bound, self.definitions, forms, whole=whole)
+
     def define(self, form: Form) -> None:
         """Add or replace a definition, in the program in hand too if that has one of the name."""
         name = defined_name(form)
@@ -184,9 +189,8 @@ class Session:
 
     def derived(self, source: Source) -> ProgramInHand:
         """A new version of the program in hand."""
-        return ProgramInHand(
-            source, is_saved=False, origin=self.hand[-1].origin if self.hand else None
-        )
+        origin = self.hand[-1].origin if self.hand else None
+        return ProgramInHand(source, is_saved=False, origin=origin)
 
     def hold(self, held: ProgramInHand) -> Program:
         """Take a program in hand, with its world and its definitions."""

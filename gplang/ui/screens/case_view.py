@@ -123,10 +123,8 @@ class CaseView:
         shift = max(0, min(end, start + 16) - self._starts[current] + _GUTTER + 1 - width)
         lines = []
         for number in range(top, min(top + height, len(self._lines))):
-            line, offset = (
-                highlighted(self._lines[number], self.bound.vocabulary),
-                self._starts[number],
-            )
+            line = highlighted(self._lines[number], self.bound.vocabulary)
+            offset = self._starts[number]
             if self.debugger.node and end > offset:
                 indent = len(line) - len(line.plain.lstrip())
                 line.stylize("code.current", max(indent, start - offset), end - offset)

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from gplang.contract.scene import Pose
 from gplang.support.errors import GplangError
-from gplang.support.files import replacing
+from gplang.support.files import write_bytes
 from gplang.ui.graphics.cells import Canvas
 from gplang.ui.screens.screen import full_screen, key_help
 from gplang.ui.terminal import printable
@@ -78,8 +78,7 @@ class Editor:
             )
             return False
         try:
-            with replacing(self.path) as target:
-                target.write(content)
+            write_bytes(self.path, content)
         except OSError as error:
             self.message = f"Not written: {error.strerror}."
             return False
@@ -110,12 +109,9 @@ class Editor:
             (solvability(maze), "bad" if maze.moves is None else "good"),
             (f" · {cell[0]},{cell[1]}" if cell else "", "note"),
         )
-        message = (
-            Text("Write the changes before quitting?", "bad")
-            if self._asking
-            else Text(self.message)
-        )
-        return Text("\n").join([title, canvas.text(), message, _ASKING if self._asking else _HELP])
+        question = Text("Write the changes before quitting?", "bad")
+        footer = [question, _ASKING] if self._asking else [Text(self.message), _HELP]
+        return Text("\n").join([title, canvas.text(), *footer])
 
     def _on_mouse(self, event: MouseEvent) -> None:
         """A stroke does to every wall that it passes what it did to the first."""

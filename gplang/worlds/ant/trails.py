@@ -1,7 +1,6 @@
 """Reads the artificial ant's trails of food from text files."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -14,7 +13,7 @@ from gplang.support.errors import GplangError
 from gplang.support.files import SHIPPED, read_source
 from gplang.support.limits import GRID_SIDE
 from gplang.worlds.text_grids.characters import check_size, find_grid
-from gplang.worlds.text_grids.drawing import Drawing, among
+from gplang.worlds.text_grids.drawing import Drawing, SourceGrid, among
 
 _SIZE = re.compile(r"\s*([0-9]{1,12})[ \t,xX]+([0-9]{1,12})")
 _ROW = re.compile(r"[#.Ss \t]+")
@@ -50,14 +49,21 @@ def read_trail(path: Path) -> Trail:
     first, last = drawing.extent(_ROW, _LOOKS_LIKE_ROW)
     first = headers[0] + 1 if sized else first
     body = replace(drawing, lines=drawing.lines[first : last + 1], first_line=first)
-    text = body.characters(GRID_SIDE, GRID_SIDE)
+    text = body.characters()
     body.refuse(~among(text, "#.S "), "{} is not part of a trail; use # . or S")
-    body.single(text == "S", "start")
+    _start(body, text == "S")  # a second one is reported where it was typed
     cells = _within_size(drawing, body, text) if sized else _without_spaces(body, text)
     if not (cells == "#").any():
         raise GplangError(f"{path}: the trail has no food; mark it with #")
-    row, column = np.unravel_index((cells == "S").argmax(), cells.shape)
-    return Trail(cells == "#", (int(column), int(row)))
+    return Trail(cells == "#", _start(body, cells == "S"))
+
+
+def _start(grid: SourceGrid, marked: NDArray[np.bool_]) -> tuple[int, int]:
+    """The column and row of the one cell that is marked, or else of the top left."""
+    (row, column), *others = np.argwhere(marked)[:2].tolist() or [[0, 0]]
+    if others:
+        raise grid.fault(others[0][0], others[0][1], "this is a second start; keep one")
+    return column, row
 
 
 def _in_other_characters(drawing: Drawing) -> Trail:
@@ -67,15 +73,12 @@ def _in_other_characters(drawing: Drawing) -> Trail:
         raise GplangError(f"{name}: this is no trail: it has no grid of characters")
     cells = grid.cells
     check_size(name, cells.shape[1], len(cells))
-    counts = Counter({s: int(among(cells, s).sum()) for s in sorted(grid.symbols - set(" Ss"))})
-    kinds = [symbol for symbol, _ in counts.most_common(2)]
+    kinds = [symbol for symbol, _ in grid.counts.most_common() if symbol not in " Ss"][:2]
     if not set(kinds) - set(".0"):
         raise GplangError(f"{name}: the trail has no food; mark it with #")
     food = min(reversed(kinds), key=lambda symbol: (symbol in ".0", symbol not in "#1"))
     grid.refuse(~among(cells, "".join(kinds) + " Ss"), f"{{}} is neither food ({food}) nor empty")
-    starts = np.argwhere(among(cells, "Ss")).tolist() or [[0, 0]]
-    if len(starts) > 1:
-        raise grid.fault(starts[1][0], starts[1][1], "this is a second start; keep one")
+    start = _start(grid, among(cells, "Ss"))
     height, width = cells.shape
     if size := _SIZE.fullmatch(grid.notes[0].rstrip().rpartition("\n")[2]):
         stated = int(size[1]), int(size[2])
@@ -89,7 +92,7 @@ def _in_other_characters(drawing: Drawing) -> Trail:
         raise GplangError(f"{name}: this is no trail: it has no rows of # and .")
     pellets = np.zeros((height, width), bool)
     pellets[: len(cells), : cells.shape[1]] = among(cells, food)
-    return Trail(pellets, (starts[0][1], starts[0][0]))
+    return Trail(pellets, start)
 
 
 def _within_size(whole: Drawing, body: Drawing, text: NDArray[np.str_]) -> NDArray[np.str_]:

@@ -113,12 +113,7 @@ def gym_world(identifier: str) -> world.World[Player]:
         cases: int = Field(
             20, ge=1, le=limits.CASES, alias="episodes", description="How many are played."
         )
-        steps: int = Field(
-            full_length,
-            ge=1,
-            le=limits.STEPS,
-            description="Then it is truncated.",
-        )
+        steps: int = Field(full_length, ge=1, le=limits.STEPS, description="Then it is truncated.")
 
     gym = world.World(
         f"gym:{identifier}",

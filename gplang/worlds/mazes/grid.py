@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +30,12 @@ class Maze:
     start: Cell | None
     blocks: Mask | None = None
     """The solid cells of a block maze; None if its walls are thin."""
+
+    @classmethod
+    def of_blocks(cls, blocks: Mask, goals: Mask | None = None, start: Cell | None = None) -> Self:
+        """A maze whose walls are these solid cells; by default, with no goal or start."""
+        goals = np.zeros_like(blocks) if goals is None else goals
+        return cls(sides_of_blocks(blocks), goals, start, blocks)
 
     @property
     def width(self) -> int:
@@ -119,7 +125,7 @@ def as_blocks(maze: Maze) -> Maze:
     goals = np.zeros(blocks.shape, bool)
     goals[1::2, 1::2] = maze.goals
     start = (2 * maze.start[0] + 1, 2 * maze.start[1] + 1) if maze.start else None
-    return Maze(sides_of_blocks(blocks), goals, start, blocks)
+    return Maze.of_blocks(blocks, goals, start)
 
 
 def as_thin(maze: Maze) -> Maze:

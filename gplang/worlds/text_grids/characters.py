@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from gplang.support.errors import GplangError, Source, SourceError, Span
 from gplang.support.limits import GRID_SIDE
+from gplang.worlds.text_grids.drawing import SourceGrid, among
 from gplang.worlds.text_grids.drawn_rows import (
     MOST_COLUMNS,
     MOST_ROWS,
@@ -28,7 +29,7 @@ _HALVES = str.maketrans("▀▄", "█ "), str.maketrans("▀▄", " █")
 
 
 @dataclass(frozen=True)
-class CharacterGrid:
+class CharacterGrid(SourceGrid):
     """A grid found in a text file, normalised to one character for each cell."""
 
     source: Source
@@ -48,26 +49,23 @@ class CharacterGrid:
     def symbols(self) -> set[str]:
         return set().union(*(row.text for row in self.rows)) | {" "}
 
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """How many cells have each symbol."""
+        return Counter({s: int(among(self.cells, s).sum()) for s in sorted(self.symbols)})
+
     @property
     def notes(self) -> tuple[str, str]:
         """The lines above the grid, and those below it."""
         above, below = self.source.text[: self.rows[0].start], self.source.text[self.rows[-1].end :]
         return above[: above.rfind("\n") + 1], below.partition("\n")[2]
 
-    def fault(self, row: int, column: int, cause: str) -> SourceError:
-        """`{}` in the cause is the character in that cell."""
+    def locate(self, row: int, column: int) -> tuple[Source, int, str]:
         text, start, end = self.rows[row]
         symbol = text[column : column + 1] or " "
         same = re.compile(re.escape(symbol)).finditer(self.source.text, start, end)
         found = next(islice(same, text.count(symbol, 0, column), None), None)
-        start = found.start() if found else start
-        return SourceError(Span(self.source, start, start + 1), cause.replace("{}", repr(symbol)))
-
-    def refuse(self, wrong: NDArray[np.bool_], cause: str) -> None:
-        """Raise for the first cell that is wrong."""
-        if wrong.any():
-            row, column = divmod(int(wrong.argmax()), wrong.shape[1])
-            raise self.fault(row, column, cause)
+        return self.source, found.start() if found else start, symbol
 
 
 def check_size(
@@ -158,9 +156,8 @@ def _without_tabs(source: Source, rows: list[GridRow]) -> list[str]:
 
 def _unspaced(texts: list[str]) -> list[str]:
     """Without the columns of spaces that only keep cells apart."""
-    for step in (
-        (4, 3, 2) if len(texts) > 2 and max(len(text.split()) for text in texts) > 2 else ()
-    ):
+    is_large = len(texts) > 2 and max(len(text.split()) for text in texts) > 2
+    for step in (4, 3, 2) if is_large else ():
         if not any(text[gap::step].strip() for text in texts for gap in range(1, step)):
             return [text[::step] for text in texts]
     if texts[0].strip() and unicodedata.east_asian_width(texts[0].strip()[0]) in "WF":

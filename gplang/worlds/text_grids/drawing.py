@@ -1,16 +1,37 @@
 """A text file as rows and columns of characters, with errors that point at a cell."""
 
 import re
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gplang.support.errors import Source, SourceError, Span
+from gplang.support.limits import GRID_SIDE
+
+
+class SourceGrid(ABC):
+    """Rows of characters from a file, which can point an error at any of their cells."""
+
+    @abstractmethod
+    def locate(self, row: int, column: int) -> tuple[Source, int, str]:
+        """A cell's file, its offset there, and its character; that is empty beyond the row."""
+
+    def fault(self, row: int, column: int, cause: str) -> SourceError:
+        """An error at a cell. `{}` in the cause is the character there."""
+        source, start, symbol = self.locate(row, column)
+        return SourceError(Span(source, start, start + 1), cause.replace("{}", repr(symbol or " ")))
+
+    def refuse(self, wrong: NDArray[np.bool_], cause: str) -> None:
+        """Raise for the first cell that is wrong."""
+        if wrong.any():
+            row, column = divmod(int(wrong.argmax()), wrong.shape[1])
+            raise self.fault(row, column, cause)
 
 
 @dataclass(frozen=True)
-class Drawing:
+class Drawing(SourceGrid):
     """A range of a file's lines, without trailing spaces, addressed by row and column."""
 
     source: Source
@@ -50,41 +71,21 @@ class Drawing:
             last += 1
         return first, last
 
-    def surroundings(self) -> tuple[str, str]:
-        """The file's text above these lines, and below them."""
-        lines = self.source.text.split("\n")
-        above, below = lines[: self.first_line], lines[self.first_line + len(self.lines) :]
-        return "".join(f"{line}\n" for line in above), "\n".join(below)
-
-    def fault(self, row: int, column: int, cause: str) -> SourceError:
+    def locate(self, row: int, column: int) -> tuple[Source, int, str]:
         before = self.source.text.split("\n")[: self.first_line + row + 1]
         start = sum(len(line) + 1 for line in before[:-1])
         start += min(self.indent + column, len(before[-1]))
-        return SourceError(Span(self.source, start, start + 1), cause)
+        return self.source, start, self.lines[row][column : column + 1]
 
-    def characters(self, most_columns: int, most_rows: int) -> NDArray[np.str_]:
+    def characters(self) -> NDArray[np.str_]:
         """A grid of characters in upper case, short lines padded with spaces."""
         width = max(map(len, self.lines))
-        if width > most_columns or len(self.lines) > most_rows:
-            size, limit = f"{width:,} by {len(self.lines):,}", f"{most_columns:,} by {most_rows:,}"
+        if max(width, len(self.lines)) > GRID_SIDE:
+            size, limit = f"{width:,} by {len(self.lines):,}", f"{GRID_SIDE:,} by {GRID_SIDE:,}"
             raise self.fault(0, 0, f"this is {size} characters, over the limit of {limit}")
         codes = np.array([line.ljust(width) for line in self.lines]).view(np.uint32)
         codes[(codes >= ord("a")) & (codes <= ord("z"))] -= ord("a") - ord("A")
         return codes.view("U1").reshape(len(self.lines), width)
-
-    def refuse(self, wrong: NDArray[np.bool_], cause: str) -> None:
-        """Raise for the first place that is wrong. `{}` in the cause is the character there."""
-        if wrong.any():
-            row, column = map(int, np.unravel_index(wrong.argmax(), wrong.shape))
-            character = self.lines[row][column : column + 1] or " "
-            raise self.fault(row, column, cause.format(repr(character)))
-
-    def single(self, marked: NDArray[np.bool_], what: str) -> tuple[int, int] | None:
-        """The column and row of a mark that may stand only once."""
-        places = np.argwhere(marked)[:2].tolist()
-        if len(places) > 1:
-            raise self.fault(places[1][0], places[1][1], f"this is a second {what}; keep one")
-        return (places[0][1], places[0][0]) if places else None
 
 
 def among(characters: NDArray[np.str_], allowed: str) -> NDArray[np.bool_]:

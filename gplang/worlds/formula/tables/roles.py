@@ -24,11 +24,10 @@ def default_target(table: Table, inputs: Collection[Column]) -> Column:
         target = names["y"]
     if fault := _why_unused(table, target):
         usable = [column.name for column in columns if not _why_unused(table, column)]
+        hint = f"; there are {listed(usable)}" if usable else ""
         raise GplangError(
             f"{table.path}: the target would be the column {target.name}, but that is {fault}; "
-            "choose a column of numbers with --set target=NAME"
-            + f"; there are {listed(usable)}"
-            * bool(usable)
+            f"choose a column of numbers with --set target=NAME{hint}"
         )
     if target is not others[-1]:
         table.tell(f"the target is the column {target.name}, by its name")

@@ -12,6 +12,7 @@ from gplang.worlds.mazes.formats.ends import (
     Places,
     border,
     choose_marks,
+    find_marks,
     mark,
     maze_of_blocks,
 )
@@ -48,10 +49,7 @@ def read_blocks(grid: CharacterGrid, wall: str | None, lines: str = "") -> Parse
     if walls.isdigit() and floor[-1].isdigit():
         for row in (row for row, each in enumerate(grid.rows) if " " in each.text):
             raise grid.fault(row, grid.rows[row].text.index(" "), "a digit is missing in this row")
-    found: dict[str, Places] = {}
-    for symbol in sorted(grid.symbols - set(walls + floor)):
-        places, key = np.flatnonzero(among(cells, symbol)) // repeats, symbol.upper()[0]
-        found[key] = np.union1d(found.get(key, places[:0]), places)
+    found = find_marks(grid, walls + floor, lambda places: places // repeats)
     start, goal, others = _marks(grid, walls, found, repeats)
     maze, ends = maze_of_blocks(blocks, start, goal)
 
@@ -73,13 +71,9 @@ def read_blocks(grid: CharacterGrid, wall: str | None, lines: str = "") -> Parse
     return ParsedMaze(maze, "blocks" if is_ours and walls in "#" else "characters", said, ends)
 
 
-def _counts(grid: CharacterGrid) -> Counter[str]:
-    return Counter({s: int(np.count_nonzero(among(grid.cells, s))) for s in sorted(grid.symbols)})
-
-
 def _wall(grid: CharacterGrid) -> tuple[str, str]:
     """The character that is the wall, and what shows it."""
-    cells, counts = grid.cells, _counts(grid)
+    cells, counts = grid.cells, grid.counts
     common = [s for s, count in counts.most_common() if count > 2 and s not in "SGEsge"]
     edge = Counter(symbol for symbol in border(cells).tolist() if symbol in common)
     for symbol, count in edge.most_common(1):
@@ -146,7 +140,7 @@ def _repeats(blocks: Mask) -> int:
 
 def _floor(grid: CharacterGrid, walls: str) -> str:
     """The characters that are open ground. Dots may be marks, so they are left for later."""
-    counts = _counts(grid)
+    counts = grid.counts
     blanks = sum(counts[symbol] for symbol in _BLANK)
     floor = " ·" + "+" * (walls == "#")
     for symbol, count in counts.most_common():

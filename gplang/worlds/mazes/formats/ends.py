@@ -1,6 +1,6 @@
 """Finds a drawn maze's start and goal: at its marks, or else at the openings in its border."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gplang.support.errors import counted
-from gplang.worlds.mazes.grid import Mask, Maze, by_contest_rule, sides, sides_of_blocks
+from gplang.worlds.mazes.grid import Mask, Maze, by_contest_rule, sides
+from gplang.worlds.text_grids.characters import CharacterGrid
+from gplang.worlds.text_grids.drawing import among
 
 Places: TypeAlias = NDArray[np.intp]
 """Cells, numbered row by row."""
@@ -33,6 +35,17 @@ class ParsedMaze(NamedTuple):
     format: str
     walls: str
     ends: str
+
+
+def find_marks(
+    grid: CharacterGrid, ignored: str, cells_of: Callable[[Places], Places]
+) -> dict[str, Places]:
+    """The cells of each other character, by its upper case. `cells_of` maps characters to cells."""
+    found: dict[str, Places] = {}
+    for symbol in sorted(grid.symbols - set(ignored)):
+        places, key = cells_of(np.flatnonzero(among(grid.cells, symbol))), symbol.upper()[0]
+        found[key] = np.union1d(found.get(key, places[:0]), places)
+    return found
 
 
 def choose_marks(found: Mapping[str, Places]) -> tuple[str, str]:
@@ -62,7 +75,7 @@ def border(grid: NDArray[np.generic]) -> NDArray[np.generic]:
 
 
 def maze_of_blocks(blocks: Mask, start: Mark | None, goal: Mark | None) -> tuple[Maze, str]:
-    maze, openings = Maze(sides_of_blocks(blocks), np.zeros_like(blocks), None, blocks), []
+    maze, openings = Maze.of_blocks(blocks), []
     if not (start and goal) and min(blocks.shape) > 2:
         leads_in = np.zeros_like(blocks)
         leads_in[[0, -1], 1:-1] = ~blocks[[1, -2], 1:-1]

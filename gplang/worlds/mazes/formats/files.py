@@ -70,9 +70,8 @@ def open_maze(path: Path, wall: str | None = None) -> MazeFile:
         return file
     ends = (movingai.read_scenarios(each, file.maze) for each in movingai.scenario_files(path))
     scenarios = tuple(each for some in ends for each in some)
-    return file._replace(
-        scenarios=scenarios, ends="" if scenarios else "no .scen file is beside it"
-    )
+    note = "" if scenarios else "no .scen file is beside it"
+    return file._replace(scenarios=scenarios, ends=note)
 
 
 def _parse(path: Path, data: bytes, wall: str | None) -> MazeFile:
@@ -106,8 +105,7 @@ def _parse(path: Path, data: bytes, wall: str | None) -> MazeFile:
 
 def format_named(name: str) -> str:
     if name.casefold() not in FORMATS:
-        hint = choices(name, FORMATS)
-        raise GplangError(f"unknown format {name}{hint}")
+        raise GplangError(f"unknown format {name}{choices(name, FORMATS)}")
     return name.casefold()
 
 

@@ -6,7 +6,14 @@ import numpy as np
 
 from gplang.contract.scene import EAST, NORTH, SOUTH, WEST
 from gplang.worlds.mazes.formats.blocks import SOLID
-from gplang.worlds.mazes.formats.ends import ParsedMaze, Places, choose_marks, mark, maze_of_lines
+from gplang.worlds.mazes.formats.ends import (
+    ParsedMaze,
+    Places,
+    choose_marks,
+    find_marks,
+    mark,
+    maze_of_lines,
+)
 from gplang.worlds.mazes.formats.lattice import Offsets
 from gplang.worlds.mazes.grid import Mask
 from gplang.worlds.text_grids.characters import CharacterGrid, check_size
@@ -101,13 +108,12 @@ def read_lines(grid: CharacterGrid) -> ParsedMaze | None:
     else:
         down = upright[ys[:-1] + dy // 2][:, xs]
 
-    found: dict[str, Places] = {}
-    for symbol in sorted(grid.symbols - set(lines + posts + " .+")):
-        rows, columns = np.divmod(np.flatnonzero(among(cells, symbol)), cells.shape[1])
+    def cells_of(places: Places) -> Places:
+        rows, columns = np.divmod(places, cells.shape[1])
         rows = np.clip((rows - ys[0] - is_underscored) // dy, 0, len(ys) - 2)
-        places = rows * (len(xs) - 1) + np.clip((columns - xs[0]) // dx, 0, len(xs) - 2)
-        key = symbol.upper()[0]
-        found[key] = np.union1d(found.get(key, places[:0]), places)
+        return np.asarray(rows * (len(xs) - 1) + np.clip((columns - xs[0]) // dx, 0, len(xs) - 2))
+
+    found = find_marks(grid, lines + posts + " .+", cells_of)
     if len(found.get("S", ())) > 1:
         row, column = np.argwhere(among(cells, "Ss"))[-1].tolist()
         raise grid.fault(row, column, "this is a second start; keep one")

@@ -7,8 +7,8 @@ import numpy as np
 
 from gplang.support.errors import GplangError
 from gplang.support.files import read_source
-from gplang.support.limits import CASES, GRID_SIDE
-from gplang.worlds.mazes.grid import Cell, Maze, sides_of_blocks
+from gplang.support.limits import CASES
+from gplang.worlds.mazes.grid import Cell, Maze
 from gplang.worlds.text_grids.drawing import Drawing, among
 
 TYPE_ROW = re.compile(r"\s*type\s+\w+", re.IGNORECASE)
@@ -37,12 +37,11 @@ def read_map(drawing: Drawing) -> Maze:
             raise body.fault(
                 row, 0, f"the width is {size['width']:,}, but this row has {len(line):,}"
             )
-    cells = body.characters(GRID_SIDE, GRID_SIDE)
+    cells = body.characters()
     body.refuse(
         ~among(cells, ".GS@OTW"), "{} is no terrain; use . G S for open, @ O T W for blocked"
     )
-    blocks = among(cells, "@OTW")
-    return Maze(sides_of_blocks(blocks), np.zeros(blocks.shape, bool), None, blocks)
+    return Maze.of_blocks(among(cells, "@OTW"))
 
 
 def write_map(maze: Maze) -> str:

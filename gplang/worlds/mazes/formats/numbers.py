@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from gplang.contract.scene import EAST, NORTH, SOUTH, WEST
 from gplang.support.errors import GplangError
 from gplang.support.limits import GRID_SIDE
-from gplang.worlds.mazes.grid import Maze, Sides, by_contest_rule, edges, sides, sides_of_blocks
+from gplang.worlds.mazes.grid import Maze, Sides, by_contest_rule, edges, sides
 from gplang.worlds.text_grids.drawing import Drawing
 
 BINARY_SIDE = 16
@@ -92,7 +92,7 @@ def read_netlogo(drawing: Drawing) -> Maze:
     if len(starts) > 1:
         raise GplangError(f"{drawing.source.name}: {len(starts)} patches are green; keep one start")
     start = (starts[0][1], starts[0][0]) if starts else None
-    return Maze(sides_of_blocks(colours == _BLUE), colours == _RED, start, colours == _BLUE)
+    return Maze.of_blocks(colours == _BLUE, colours == _RED, start)
 
 
 def write_netlogo(maze: Maze) -> str:
