@@ -56,7 +56,8 @@ def test_an_animation_has_a_place_for_each_step_and_each_pellet_goes(gplang):
 
 def test_a_name_shows_as_typed_everywhere(gplang):
     Path(NAME).write_text(BLOCKS)
-    evolve = ["evolve", "--on", NAME, "--test", NAME, "--population", "20", "--generations", "1"]
+    Path("m.txt").write_text(POSTS)
+    evolve = ["evolve", "--on", "m.txt", "--test", NAME, "--population", "20", "--generations", "1"]
     for line in (
         ["run", "right-hand.lisp", "--on", NAME, "--picture", "p.svg"],
         ["maze", "show", NAME],
@@ -110,6 +111,8 @@ def test_maze_show_draws_thin_walls(gplang):
         "│ S │       │",
         "└───┴───────┘",
         "m.txt: micromouse, 3 by 2; solvable, shortest path 5",
+        "Walls: lines, 4 by 2 characters to a cell.",
+        "Ends: the start is 0,1 ('S'); the goal is 2,0 ('G').",
     ]
 
 
