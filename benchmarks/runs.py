@@ -11,7 +11,7 @@ from statistics import mean
 from benchmarks.common import command, new_run, print_table
 from gplang.evolution.epochs import Epoch, run_epoch
 from gplang.runs.storage.folder import RunFolder
-from gplang.ui.evolving import carry_on
+from gplang.ui.evolving import run_until_stopped
 from tests.cluster import Dask
 
 _BYTES_A_SECOND = 1e9 / 8
@@ -23,7 +23,7 @@ def checkpoints() -> None:
         with tempfile.TemporaryDirectory() as path:
             started = time.perf_counter()
             with RunFolder.start(new_run(2, seed=1, **settings), Path(path)) as folder:
-                carry_on(folder, quiet=True)
+                run_until_stopped(folder, quiet=True)
             seconds, size = time.perf_counter() - started, Path(path, "checkpoint.npz").stat()
         share = folder.seconds_saving / seconds
         return name, f"{seconds:.1f}", f"{size.st_size / 1e6:.2f}", f"{share:.2%}"

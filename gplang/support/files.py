@@ -117,7 +117,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
-def remove_drafts(folder: Path) -> None:
+def remove_temporary_files(folder: Path) -> None:
     """Delete the temporary files of a killed `replacing`, in a folder that no one is writing."""
     for draft in folder.glob(".*.draft"):
         draft.unlink()

@@ -115,7 +115,7 @@ def evolve(
     as_json: Json = False,
 ) -> None:
     """Evolve a program; with no arguments, a maze walker."""
-    from gplang.ui.commands.evolve import Place, evolve
+    from gplang.ui.commands.evolve import RunLocation, evolve
 
     flags = {
         "world": world,
@@ -132,7 +132,11 @@ def evolve(
         "seed": seed,
     }
     evolve(
-        settings, flags, assignments or [], Place(out, resume, threads, cluster), as_json=as_json
+        settings,
+        flags,
+        assignments or [],
+        RunLocation(out, resume, threads, cluster),
+        as_json=as_json,
     )
 
 

@@ -20,7 +20,7 @@ _STOPPED = {
 }
 
 
-def introduce(run: Run) -> None:
+def print_run_header(run: Run) -> None:
     settings, search = run.settings, run.search
     cases = counted(len(run.cases), "case")
     if search.schedule.sets[search.environment].draw:
@@ -33,7 +33,7 @@ def introduce(run: Run) -> None:
     say(f"Seed {settings.seed}, {counted(run.evaluator.pool.threads, 'thread')}.{resumed}", "note")
 
 
-def carry_on(
+def run_until_stopped(
     folder: RunFolder, workers: Workers | None = None, *, quiet: bool = False
 ) -> Conclusion:
     """Run until a rule or Ctrl-C stops it, and save it. A second Ctrl-C skips simplifying."""

@@ -109,7 +109,7 @@ def print_json(values: dict[str, Any]) -> None:
     print(json.dumps(values, allow_nan=False))
 
 
-def remark(text: str) -> None:
+def print_note(text: str) -> None:
     """Print a note on standard error, which leaves standard output to the result."""
     on_one_screen = out.file.isatty() and err.file.isatty()  # only `out` avoids its live display
     (out if on_one_screen else err).print(printable(text), style="note", soft_wrap=True)
@@ -125,7 +125,7 @@ class _LogHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if record.getMessage() not in self._told:
             self._told.add(record.getMessage())
-            remark(record.getMessage())
+            print_note(record.getMessage())
 
 
 logging.getLogger("gplang").addHandler(_LogHandler())

@@ -18,7 +18,7 @@ from gplang.runs.experiments.trials import Trial, migrated, run_trial
 from gplang.runs.storage import bundle
 from gplang.runs.storage.locking import locked
 from gplang.support.errors import GplangError
-from gplang.support.files import check_no_links, read_source, remove_drafts, write_text
+from gplang.support.files import check_no_links, read_source, remove_temporary_files, write_text
 
 _DESIGN = "experiment.toml"
 
@@ -43,7 +43,7 @@ class ExperimentFolder:
             write_text(path / _DESIGN, COPY + design.source.text.removeprefix(COPY))
             for name, variant in design.variants.items():
                 (path / name / "trials").mkdir(parents=True, exist_ok=True)
-                remove_drafts(path / name / "trials")
+                remove_temporary_files(path / name / "trials")
                 bundle.unpack(variant.files, path / name)
 
     def __enter__(self) -> Self:

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 
 from gplang.support.errors import GplangError
-from gplang.support.files import check_no_links, remove_drafts
+from gplang.support.files import check_no_links, remove_temporary_files
 
 LOCK = ".lock"
 
@@ -27,7 +27,7 @@ def locked(folder: Path) -> Iterator[BaseFileLock]:
     except Timeout:
         raise GplangError(f"{folder} is being written by another gplang") from None
     try:
-        remove_drafts(folder)
+        remove_temporary_files(folder)
         yield lock
     except BaseException:
         lock.release()

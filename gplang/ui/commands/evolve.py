@@ -1,4 +1,4 @@
-"""gplang evolve"""
+"""`gplang evolve`: starts or resumes a run, and prints its champion."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -19,12 +19,12 @@ from gplang.support.errors import MISTAKES, GplangError, counted
 from gplang.support.interrupts import terminable
 from gplang.support.threads import available_threads
 from gplang.ui.code import highlighted
-from gplang.ui.evolving import carry_on, how_it_stopped, introduce
+from gplang.ui.evolving import how_it_stopped, print_run_header, run_until_stopped
 from gplang.ui.results import show_curves, show_path, summary
-from gplang.ui.terminal import command_line, print_json, remark, say
+from gplang.ui.terminal import command_line, print_json, print_note, say
 
 
-class Place(NamedTuple):
+class RunLocation(NamedTuple):
     """Where a run is written, and where it is computed."""
 
     out: Path | None
@@ -37,7 +37,7 @@ def evolve(
     file: Path | None,
     flags: Mapping[str, Any],
     assignments: Sequence[str],
-    place: Place,
+    place: RunLocation,
     *,
     as_json: bool,
 ) -> None:
@@ -47,9 +47,9 @@ def evolve(
         folder, workers = _begin(layers, place, held)
         run = folder.run
         if not as_json:
-            introduce(run)
+            print_run_header(run)
         try:
-            conclusion = carry_on(folder, workers, quiet=as_json)
+            conclusion = run_until_stopped(folder, workers, quiet=as_json)
         except (KeyboardInterrupt, *MISTAKES):
             _say_how_to_resume(folder, place)
             raise
@@ -63,7 +63,7 @@ def evolve(
 
 
 def _begin(
-    layers: Sequence[Layer], place: Place, held: ExitStack
+    layers: Sequence[Layer], place: RunLocation, held: ExitStack
 ) -> tuple[RunFolder, Workers | None]:
     """No new folder is made until the settings and the cluster have proved good."""
     threads = place.threads or available_threads()
@@ -86,10 +86,10 @@ def _begin(
     return folder or held.enter_context(RunFolder.start(run, place.out)), workers
 
 
-def _say_how_to_resume(folder: RunFolder, place: Place) -> None:
+def _say_how_to_resume(folder: RunFolder, place: RunLocation) -> None:
     cluster = ["--cluster", place.cluster] if place.cluster else []
     flags = ["--resume", str(folder.path), *world_flag(folder.run.bound.world), *cluster]
-    remark(f"To go on: {command_line('evolve', *flags)}")
+    print_note(f"To go on: {command_line('evolve', *flags)}")
 
 
 def _report(run: Run, conclusion: Conclusion, path: Path) -> None:

@@ -17,7 +17,15 @@ from gplang.support.files import find, write_text
 from gplang.support.interrupts import terminable
 from gplang.support.threads import available_threads
 from gplang.ui.experiment_tables import figure, text_tables
-from gplang.ui.terminal import command_line, out, plain_table, print_json, printable, remark, say
+from gplang.ui.terminal import (
+    command_line,
+    out,
+    plain_table,
+    print_json,
+    print_note,
+    printable,
+    say,
+)
 
 
 def experiment(
@@ -39,7 +47,7 @@ def experiment(
                     line = ["experiment", str(file), "--out", str(folder.path)]
                     line += ["--cluster", cluster] if cluster else []
                     line += world_flag(next(iter(design.variants.values())).run.bound.world)
-                    remark(f"The runs that ended are kept. To go on: {command_line(*line)}")
+                    print_note(f"The runs that ended are kept. To go on: {command_line(*line)}")
                     raise
         analysis = Analysis(folder)
         analysis.save()

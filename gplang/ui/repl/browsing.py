@@ -1,4 +1,4 @@
-"""A run"""
+"""The REPL's commands for browsing a saved run."""
 
 from collections.abc import Iterable, Sequence
 

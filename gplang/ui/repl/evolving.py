@@ -1,4 +1,4 @@
-"""Variation and evolution"""
+"""The REPL's commands for mutation, crossover and evolution."""
 
 import re
 import tempfile
@@ -23,7 +23,7 @@ from gplang.support.errors import GplangError, Source, counted, suggestion
 from gplang.support.files import write_text
 from gplang.support.random_streams import derive
 from gplang.ui.code import highlighted
-from gplang.ui.evolving import carry_on, how_it_stopped, introduce
+from gplang.ui.evolving import how_it_stopped, print_run_header, run_until_stopped
 from gplang.ui.repl.programs import opened, take
 from gplang.ui.repl.registry import command, number_in
 from gplang.ui.repl.session import ProgramInHand, Session
@@ -109,7 +109,7 @@ def evolve(session: Session, text: str) -> None:
         folder = _start(session, held, count)
         session.end_run()
     session.evolving, session.evolved = folder, held.source if held else None
-    conclusion = carry_on(folder)
+    conclusion = run_until_stopped(folder)
     session.browsing = SavedRun(folder.path)
     say(how_it_stopped(folder.run))
     take(session, ProgramInHand(session.browsing.champion(), origin=session.browsing.origin))
@@ -129,7 +129,7 @@ def _start(session: Session, held: ProgramInHand | None, count: int) -> RunFolde
             more["from"] = Given([seed], ":evolve")
         run = Run(_setup(session, more), None, [held.origin if held else None])
     run.check_world()
-    introduce(run)
+    print_run_header(run)
     return RunFolder.start(run)
 
 

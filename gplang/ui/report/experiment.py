@@ -12,11 +12,11 @@ from gplang.runs.experiments.analysis import Analysis, QuartileBand
 from gplang.runs.experiments.folder import ExperimentFolder
 from gplang.ui.experiment_tables import text_tables
 from gplang.ui.report import plots
-from gplang.ui.report.templates import filled
+from gplang.ui.report.templates import render
 
 
 def page(folder: ExperimentFolder, analysis: Analysis, drawn: Markup) -> str:
-    return filled(
+    return render(
         "experiment.html",
         name=analysis.plan.question or folder.path.resolve().name,
         text_tables=text_tables(analysis),

@@ -1,4 +1,4 @@
-"""A run's report."""
+"""A run's HTML report."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, islice
@@ -25,7 +25,7 @@ from gplang.ui.graphics.recording import record
 from gplang.ui.graphics.svg import svg
 from gplang.ui.graphics.trees import svg_tree
 from gplang.ui.report.charts import census_charts, charts, lines, scatter
-from gplang.ui.report.templates import filled
+from gplang.ui.report.templates import render
 from gplang.ui.results import summary
 
 _REPLAYS, _MOST_STEPS_REPLAYED, _MOST_NODES_DRAWN, _MOST_ON_FRONT, _MOST_CASES = (
@@ -99,7 +99,7 @@ def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
         "replays": replays,
         "front": front,
     }
-    return filled("run.html", **values)
+    return render("run.html", **values)
 
 
 def _strips(traces: Sequence[Sequence[Step]]) -> Iterator[dict[str, list[tuple[str, int, int]]]]:
