@@ -14,6 +14,7 @@ from gplang.language.syntax.reader import read
 from gplang.machine.bound_world import BoundWorld
 from gplang.machine.cases import generate_cases
 from gplang.machine.evaluator import Evaluator
+from gplang.machine.genome import genome_at
 from gplang.machine.stepping.episode import Episode
 from gplang.runs.config.layers import Given
 from gplang.runs.config.settings import set_up
@@ -77,7 +78,10 @@ def step(search):
 
 def programs_of(search):
     population = search.population
-    return [search.program(population, index) for index in range(len(population.errors))]
+    return [
+        search.codec.decode(genome_at(population.genomes, i)).without_unused()
+        for i in range(len(population.errors))
+    ]
 
 
 def story_of(search):

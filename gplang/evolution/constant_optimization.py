@@ -1,8 +1,4 @@
-"""Tuning the numbers in many programs at once, by Levenberg and Marquardt's method.
-
-The root of a case's error serves as its residual, so it needs to know nothing of the world. Every
-width and tolerance is a ratio of things measured, so neither errors nor numbers need any unit.
-"""
+"""Optimising the constants of many programs at once, by Levenberg and Marquardt's method."""
 
 import numpy as np
 
@@ -103,7 +99,7 @@ def _rounded(numbers: Floats, sensitivities: Floats) -> Floats:
 
 
 class _Batch:
-    """Those of the programs that have numbers. The numbers are by program, padded with zeros."""
+    """The programs that are being optimised, and their constants by program, padded with zeros."""
 
     def __init__(
         self,

@@ -42,7 +42,7 @@ class UserFunctions(NamedTuple):
 
 
 class Unscored(NamedTuple):
-    """A generation that has been bred."""
+    """A generation that has been bred, and has yet to be scored."""
 
     offspring: Offspring
     parent_scores: Scores | None

@@ -1,4 +1,4 @@
-"""Everything that decides a search."""
+"""The settings of a search, with their defaults and their help."""
 
 import pkgutil
 from pathlib import Path

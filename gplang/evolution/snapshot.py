@@ -31,7 +31,7 @@ State: TypeAlias = dict[str, Any]
 
 
 class Damaged(Exception):
-    """A snapshot is not one that this search could have made. The argument names the part."""
+    """Raised for a snapshot that this search could not have made. The argument names the part."""
 
 
 def snapshot_of(state: State, codec: Codec) -> Snapshot:

@@ -1,4 +1,4 @@
-"""A user's world in a run's files. They keep a copy of its text, which is never run unasked."""
+"""The copy of a user's world that a run folder or a worker gets. It is never run unasked."""
 
 from collections.abc import Mapping
 from pathlib import Path

@@ -11,7 +11,7 @@ import pytest
 
 import gplang
 from gplang.evolution.front import Front
-from tests.helpers import contents, quietly
+from tests.helpers import bound_world, contents, quietly, result_of
 
 ANT = {"seed": 1, "population": 30, "generations": 6, "stop_when_solved": False}
 
@@ -109,6 +109,8 @@ def test_a_run_asks_every_time_even_if_a_reporter_is_wrongly_left_pure():
         agent.asked += agent.steps > 0
         return True
 
-    assert gplang.run("toss (if heads? (if heads? []))", world).error == 2 * 49
+    assert result_of("toss (if heads? (if heads? []))", bound_world(world)).error == 2 * 49
+    with pytest.raises(gplang.GplangError, match="declare pure=False"):
+        gplang.run("toss", world)
     with pytest.raises(gplang.GplangError, match="declare pure=False"):
         gplang.evolve(world)

@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 from gplang.language.printer import show
 from tests.helpers import programs_of, run_for
 
@@ -7,9 +5,7 @@ ANT = {"world": "ant", "population": 20, "seed": 1, "stop_when_solved": False}
 
 
 def island(run, number):
-    return SimpleNamespace(
-        population=run.search.islands[number].population, program=run.search.program
-    )
+    return run.search.islands[number]
 
 
 def finished(**settings):

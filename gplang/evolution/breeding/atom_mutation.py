@@ -1,4 +1,4 @@
-"""Mutations that may befall any child, after its operator. They leave its shape as it is."""
+"""Shape-preserving mutations of symbols and constants, applied after the main operator."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -23,6 +23,8 @@ from gplang.support.random_streams import branch, uniform
 
 
 class Chances(NamedTuple):
+    """The probabilities of those mutations, as compiled code reads them."""
+
     has_kin: NDArray[np.bool_]
     of_atoms: Floats
     """By symbol: whether another is of its kind, and the chance that it changes once picked."""

@@ -1,4 +1,4 @@
-"""Values that the user gave, each with where it was given, so that an error can point there."""
+"""Layers of settings. Each value keeps where it was given, so that an error can point there."""
 
 import re
 import tomllib
@@ -17,6 +17,8 @@ M = TypeVar("M", bound=BaseModel)
 
 
 class Given(NamedTuple):
+    """A setting's value, with the place in a file or the flag that gave it."""
+
     value: Any
     origin: Span | str
 

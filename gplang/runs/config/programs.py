@@ -20,6 +20,8 @@ DEFAULT_WORLD = Given("maze", "the default world")
 
 
 class Opened(NamedTuple):
+    """A program file as read, as checked, and the world that it was checked for."""
+
     document: Document
     program: Program
     bound: BoundWorld

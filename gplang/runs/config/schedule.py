@@ -14,13 +14,15 @@ Paths = Annotated[tuple[Path, ...], BeforeValidator(lambda v: [v] if isinstance(
 
 
 class Change(settings.Change):
-    """What it leaves out stays as it was."""
+    """An entry of a run's schedule. What it leaves out stays as it was."""
 
     options: dict[str, Any] | None = None
     on: Paths | None = None
 
 
 class Environment(NamedTuple):
+    """The world's options and the files of cases, from one generation to the next change."""
+
     start: int
     """Its first generation."""
     bound: BoundWorld

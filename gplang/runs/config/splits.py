@@ -20,7 +20,7 @@ TRAINING_CASES_CHECKED = 1000
 
 
 class Split(NamedTuple):
-    """The cases of one environment."""
+    """One environment's training and test cases."""
 
     training_set: TrainingSet
     test: Cases | None

@@ -36,6 +36,8 @@ Seed = Annotated[int, Field(ge=0, lt=2**63)]
 
 
 class Plan(Model):
+    """The keys of an experiment's file."""
+
     question: str = Field("", description="The report's title.")
     seeds: Annotated[list[Seed], BeforeValidator(_counted_out)] = Field(
         list(range(1, 31)), min_length=1, description="A list, or N for 1 to N; by default 30."
@@ -59,6 +61,8 @@ class Plan(Model):
 
 
 class Variant(NamedTuple):
+    """One of the configurations that an experiment compares."""
+
     run: Run
     """With any seed. That it could be set up shows that its settings and files are good."""
     files: bundle.Bundle
@@ -68,6 +72,8 @@ class Variant(NamedTuple):
 
 
 class Design(NamedTuple):
+    """An experiment's file, read and checked, with its variants set up."""
+
     source: Source
     plan: Plan
     variants: dict[str, Variant]

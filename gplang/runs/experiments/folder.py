@@ -24,7 +24,7 @@ _DESIGN = "experiment.toml"
 
 
 class ExperimentFolder:
-    """Holds the folder's lock while it is entered."""
+    """An experiment's folder, open for writing, and locked while it is entered."""
 
     def __init__(self, design: Design, path: Path) -> None:
         self.design, self.path = design, path

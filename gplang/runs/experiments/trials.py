@@ -26,6 +26,8 @@ _CASES_TRACED = 10
 
 
 class Trial(BaseModel):
+    """What is kept of one run of an experiment: its champion, measures and history."""
+
     model_config = ConfigDict(ser_json_inf_nan="constants", defer_build=True)
 
     version: int = 2

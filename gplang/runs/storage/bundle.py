@@ -1,4 +1,4 @@
-"""A kit is all the files that a run starts from. Its folder holds one, and a worker is sent one."""
+"""A run's bundle: the files that it starts from, which its folder holds and a worker is sent."""
 
 import hashlib
 import re

@@ -1,4 +1,4 @@
-"""A run's censuses: their file, and the story that they tell."""
+"""The file of a run's censuses, and the modules that they show."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -15,6 +15,8 @@ FILE = "census.jsonl"
 
 
 class Module(NamedTuple):
+    """A subtree that spread through the population, with how far it got."""
+
     text: str
     since: int
     """The first generation in which it was one."""

@@ -29,7 +29,7 @@ VERSION = 1
 
 
 class Entry(NamedTuple):
-    """A symbol, by name."""
+    """A row of a checkpoint's symbol table, which names a symbol without numbering it."""
 
     kind: str
     name: str
@@ -49,7 +49,7 @@ class Entry(NamedTuple):
 
 
 class Label(BaseModel):
-    """What every version starts with."""
+    """The format and version, which every checkpoint's header starts with."""
 
     model_config = ConfigDict(defer_build=True)
 
@@ -58,6 +58,8 @@ class Label(BaseModel):
 
 
 class About(Label):
+    """A checkpoint's header: all that it holds beside its arrays."""
+
     world: str
     options: Mapping[str, OptionValue]
     """Those of the `world` form."""

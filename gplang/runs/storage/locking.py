@@ -1,4 +1,4 @@
-"""Taking a folder for one process to write."""
+"""Making a run's folder, and locking it for one process to write."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Putting a run back where its checkpoint left it, unless it could not go on exactly."""
+"""Restoring a run from its checkpoint, or refusing if it could not go on exactly."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial

@@ -112,6 +112,7 @@ def evolve(session: Session, text: str) -> None:
     conclusion = run_until_stopped(folder)
     session.browsing = SavedRun(folder.path)
     say(how_it_stopped(folder.run))
+    session.evolving = None  # or taking its champion's options would close it
     take(session, ProgramInHand(session.browsing.champion(), origin=session.browsing.origin))
     session.evolving, session.evolved = folder, session.held.source
     say(summary(conclusion.result))
