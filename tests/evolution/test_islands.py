@@ -27,7 +27,7 @@ def test_an_islands_best_go_to_the_next_in_the_ring():
     before, after = finished(generations=3, **settings), finished(generations=4, **settings)
     for number in range(3):
         source = island(before, number)
-        best = [source.program(source.population, i) for i in source.population.best(2)]
+        best = [programs_of(source)[i] for i in source.population.best(2)]
         assert programs_of(island(after, (number + 1) % 3))[-2:] == best
 
 
