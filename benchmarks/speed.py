@@ -1,14 +1,18 @@
-"""python -m benchmarks.speed [koza] [threads] [memory] [starts] [latency]"""
+"""python -m benchmarks.speed [koza] [threads] [api] [memory] [starts] [latency]"""
 
 import sys
 import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from statistics import mean, median
+from timeit import timeit
+from typing import Any
 
 import numpy as np
 
+import gplang
 from benchmarks.common import command, finished_run, new_run, print_table
 from benchmarks.latency import latency
 from gplang.machine.genome import symbol_of, take
@@ -79,6 +83,53 @@ def threads() -> None:
     print_table(("", "one thread, s", "two, s", "ratio"), rows)
 
 
+def api() -> None:
+    """What Python's own parts cost, beside the engine's."""
+
+    def scoring(name: str, **settings: object) -> tuple[str, ...]:
+        """Both score the same generation, in turns. The engine is given a copy of it."""
+        evolution, own, engine = gplang.Evolution(seed=1, threads=1, **settings), 0.0, 0.0
+        search = evolution._run.search
+        evolution.tell()
+        while not evolution.stopped:
+            programs, (unscored,) = evolution.ask(), search.ask()
+            children = take(unscored.offspring.children, np.arange(len(programs)))
+            copy = unscored._replace(offspring=unscored.offspring._replace(children=children))
+            turns = [partial(gplang.score, programs), partial(search.islands[0]._simulated, copy)]
+            order = 1 if search.upcoming % 2 else -1
+            first, second = [timeit(turn, number=1) for turn in turns[::order]][::order]
+            own, engine = own + first, engine + second
+            evolution.tell()
+        return name, f"{engine:.3g}", f"{own:.3g}", f"{own / engine:.2f}"
+
+    rows = (
+        scoring("`koza`", preset="koza"),
+        scoring("`koza`, population 10,000", preset="koza", population=10_000),
+        scoring("maze, 20 fixed cases", cases=20, sample=0, generations=20),
+        scoring("formula", world="formula", example="sextic", tune=0, generations=50),
+    )
+    print_table(("", "the engine, s", "`gplang.score`, s", "ratio"), rows)
+
+    def tournament(errors: np.ndarray, sizes: np.ndarray, count: int, rng: Any) -> np.ndarray:
+        entrants = rng.integers(len(sizes), size=(count, 7))
+        return entrants[np.arange(count), errors.mean(axis=1)[entrants].argmin(axis=1)]
+
+    evolution = gplang.Evolution(seed=1, selection=tournament)
+    selector, spent = evolution._run.search.islands[0]._selector, []
+    select = selector.parents
+
+    def timed_selection(*arguments: Any) -> Any:
+        started = time.perf_counter()
+        parents = select(*arguments)
+        spent.append(time.perf_counter() - started)
+        return parents
+
+    selector.parents = timed_selection
+    list(evolution)
+    share = sum(spent) / evolution._run.search.seconds
+    print(f"A tournament in NumPy takes {share:.2%} of a default maze run.\n")
+
+
 def memory() -> None:
     lines = [
         "evolve --preset koza --population 100000 --seed 1",
@@ -108,6 +159,6 @@ def starts() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (koza, threads, memory, starts, latency)}
+    parts = {part.__name__: part for part in (koza, threads, api, memory, starts, latency)}
     for name in sys.argv[1:] or parts:
         parts[name]()
