@@ -1,4 +1,4 @@
-"""Hints to the compiler and the processor. They change no result; native/ gives them effect."""
+"""Optimisation hints, which change no result. numba/processor.py lowers them."""
 
 from typing import Any
 

@@ -1,4 +1,7 @@
-"""Plain functions that run compiled. Numba is not imported until one is called."""
+"""Kernels: the entry points from Python into compiled code.
+
+Numba is not imported until one is called.
+"""
 
 import threading
 import time

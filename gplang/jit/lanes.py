@@ -1,6 +1,7 @@
-"""A block is 64 cases side by side, each in its lane. It exists only in compiled code.
+"""The SIMD operations on a batch: 64 cases side by side, each in its lane.
 
-It is one agent whose fields have one more axis, the last. Only the steps are common to all lanes.
+A batch is one agent whose fields have one more axis, the last. Only the steps are common to all
+lanes. These operations exist only in compiled code; numba/lanes.py lowers them.
 """
 
 from collections.abc import Callable
@@ -11,7 +12,7 @@ COMMON = ("limit", "steps", "done")
 
 
 class Places(NamedTuple):
-    """A move's numbers, read once for all lanes."""
+    """An instruction's operands, decoded once for all lanes."""
 
     args: int
     second: int
@@ -22,10 +23,10 @@ class Places(NamedTuple):
 def each_lane(
     function: Callable[..., None], count: int, arguments: tuple[Any, ...], at_once: int
 ) -> None:
-    """Call `function(lane, *arguments)` for so many lanes; see native/lanes.py.
+    """Call `function(lane, *arguments)` for so many lanes, in a vectorised loop.
 
     Each turn of the loop fills `at_once` of the processor's vectors. With a single turn, the loop
-    leaves no jumps to confuse the prediction of the next move; but its code is that much longer.
+    leaves no jumps to confuse the prediction of the next instruction, but its code is longer.
     """
     raise NotImplementedError
 

@@ -1,7 +1,7 @@
-"""Copies of plain functions that call other copies, which is how one source serves every world.
+"""The linker: resolves the names that Python functions call, so one source serves every world.
 
-The interpreter calls `apply`; linked for the ant, its copy calls the ant's switch. Linked for
-Numba, every helper that it reaches is compiled too, so no helper needs a decorator.
+The interpreter calls `apply`; linked for the ant, its copy calls the ant's dispatch code. Linked
+for Numba, every helper that it reaches is compiled too, so no helper needs a decorator.
 """
 
 import hashlib
@@ -44,7 +44,7 @@ def _is_library(module: str | None) -> bool:
 
 
 class Linker:
-    """Copies a function and all that it calls, passing each copy through `finish`."""
+    """Copies a function's call graph with names rebound, passing each copy through `finish`."""
 
     def __init__(
         self, bindings: Bindings, finish: Callable[[FunctionType], Any], *, deep: bool = True

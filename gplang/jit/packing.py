@@ -1,4 +1,4 @@
-"""Agents as rows of words, which is how compiled code reads them."""
+"""The data layout of agents: each is packed into a row of 8-byte words for compiled code."""
 
 import copy
 from collections.abc import Iterable, Sequence
@@ -16,7 +16,7 @@ from gplang.support.threads import private
 
 
 class Slot(NamedTuple):
-    """Where compiled code finds a field: in one word, or an address and then a word a dimension."""
+    """A field's offset and type. A scalar takes one word; an array, its address and its shape."""
 
     name: str
     word: int
@@ -24,7 +24,7 @@ class Slot(NamedTuple):
     ndim: int
     shared: bool
     length: int = 0
-    """In a block, that of each case's array if it has one dimension."""
+    """In a batch, that of each case's array if it has one dimension."""
 
 
 Layout: TypeAlias = tuple[Slot, ...]
@@ -48,7 +48,7 @@ def layout_of(agent: Agent) -> Layout:
 
 
 class Packed(NamedTuple):
-    """Cases as compiled code reads them."""
+    """The agents of a set of cases, packed into rows of words."""
 
     layout: Layout
     words: NDArray[np.int64]

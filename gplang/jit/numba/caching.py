@@ -1,7 +1,8 @@
-"""Compiled code on disk, in the folder that Numba chooses.
+"""The cache of machine code on disk, in the folder that Numba chooses.
 
-Numba's own store trusts its files, and two processes can mix up its index. Here each entry is one
-file with a checksum, and whatever cannot be read or written only costs a compile.
+This is for safety, not speed. Numba's own store trusts its files, never removes one, and two
+processes can mix up its index. Here each entry is one file with a checksum, and whatever cannot be
+read or written only costs a compile.
 """
 
 import contextlib
@@ -36,6 +37,8 @@ def cache(dispatcher: Any) -> None:
 
 
 class _Store:
+    """The cache files of one function, in place of Numba's index and data files."""
+
     def __init__(self, folder: Path, name: str) -> None:
         self._folder, self._name = folder, name
 

@@ -1,4 +1,4 @@
-"""A lane's agent, and loops over lanes that LLVM may vectorise."""
+"""The typing and lowering of SIMD operations: one lane of a batch, and loops over lanes."""
 
 from typing import Any
 
@@ -18,6 +18,8 @@ from gplang.jit.packing import Slot
 
 
 class _LaneType(types.Type):
+    """The type of one case's agent within a batch."""
+
     def __init__(self, batch: AgentType) -> None:
         self.batch = batch
         super().__init__("Agent")
@@ -29,12 +31,16 @@ class _LaneType(types.Type):
 
 @register_model(_LaneType)
 class _LaneModel(models.StructModel):  # type: ignore[misc]
+    """How LLVM represents a lane's agent: as its batch and the lane's index."""
+
     def __init__(self, manager: Any, type_: _LaneType) -> None:
-        super().__init__(manager, type_, [("block", type_.batch), ("lane", types.int64)])
+        super().__init__(manager, type_, [("batch", type_.batch), ("lane", types.int64)])
 
 
 @infer_getattr
 class _LaneFields(AttributeTemplate):  # type: ignore[misc]
+    """The typing rule for `agent.field` in a lane."""
+
     key = _LaneType
 
     def generic_resolve(self, type_: _LaneType, name: str) -> Any:
@@ -48,7 +54,7 @@ def _type_of(slot: Slot) -> Any:
 
 
 def _locate(context: Any, builder: Any, type_: _LaneType, agent: Any, name: str) -> tuple[Any, Any]:
-    """A field's array in the block, and where this lane starts in it."""
+    """A field's array in the batch, and where this lane starts in it."""
     batch, lane = cgutils.unpack_tuple(builder, agent)
     whole = get_field(context, builder, type_.batch, batch, name)
     array = context.make_array(type_.batch.type_of(name))(context, builder, whole)
@@ -89,6 +95,7 @@ def _in_lane(_: Any, batch: Any, lane: Any) -> Any:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def _memory_of(_: Any, memory: Any, lane: Any) -> Any:
+    """With a slice in its place, formulas take twice as long and the learner over three times."""
     type_ = array_type(memory.dtype, 1, "A", False)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -101,7 +108,7 @@ def _memory_of(_: Any, memory: Any, lane: Any) -> Any:
 
 
 class _Distinct(ir.MDValue):  # type: ignore[misc]
-    """Metadata that is merged with no other, which llvmlite cannot write."""
+    """An LLVM metadata node that is merged with no other, which llvmlite cannot write."""
 
     __eq__, __hash__ = object.__eq__, object.__hash__
 
@@ -115,7 +122,11 @@ class _Distinct(ir.MDValue):  # type: ignore[misc]
 
 @intrinsic(prefer_literal=True)  # type: ignore[untyped-decorator]
 def _each_lane(typing: Any, function: Any, count: Any, arguments: Any, at_once: Any) -> Any:
-    """The loop is marked as parallel, as LLVM cannot tell that no two lanes share memory."""
+    """The loop is marked as parallel, as LLVM cannot tell that no two lanes share memory.
+
+    Without that mark the learner takes half as long again. Without the hints on unrolling and
+    interleaving, formulas take about 7% longer to score.
+    """
     inner = function.get_call_type(typing, (types.int64, *arguments), {})
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:

@@ -1,7 +1,8 @@
-"""Integer arithmetic that raises where it would wrap round, and so differ from Python's.
+"""Overflow checks for integer arithmetic in a user's world.
 
-A result that is only used modulo a power of two, as in `(a * x + c) & mask`, is the same either
-way, and is left to wrap.
+Compiled, an int wraps round at 64 bits, which would silently differ from Python. A result that is
+only used modulo a power of two, as in `(a * x + c) & mask`, is the same either way, and is left to
+wrap.
 """
 
 import operator
@@ -27,6 +28,8 @@ _OVERFLOWING = {*_WITH_FLAG, operator.lshift, operator.pow}
 
 
 class _CheckedLower(Lower):  # type: ignore[misc]
+    """Lowers Numba's IR to LLVM's, with a check after each operation that can overflow."""
+
     def lower_binop(self, resty: Any, expr: Any, op: Any) -> Any:
         result = super().lower_binop(resty, expr, op)
         operands = expr.lhs, expr.rhs
@@ -102,5 +105,7 @@ def _overflows(builder: Any, op: Any, a: Any, b: Any, result: Any) -> Any:
 
 @register_pass(mutates_CFG=True, analysis_only=False)
 class CheckedLowering(NativeLowering):  # type: ignore[misc]
+    """The compiler pass that lowers a function with overflow checks."""
+
     _name = "gplang_checked_lowering"
     lowering_class = _CheckedLower

@@ -1,4 +1,4 @@
-"""Numba's compiler, with our own steps and, for a function that is always inlined, two fewer."""
+"""The compiler's pipelines: Numba's sequence of passes, with some added and some left out."""
 
 from types import SimpleNamespace
 from typing import Any
@@ -14,7 +14,7 @@ from gplang.jit.numba.overflow import CheckedLowering
 
 
 class Entry(CompilerBase):  # type: ignore[misc]
-    """For a function that Python calls."""
+    """The pipeline for a function that Python calls."""
 
     def define_pipelines(self) -> list[Any]:
         pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
@@ -29,7 +29,7 @@ class Entry(CompilerBase):  # type: ignore[misc]
 
 
 class Helper(Entry):
-    """For a function that only compiled code calls."""
+    """The pipeline for a function that only compiled code calls, and that is always inlined."""
 
     def define_pipelines(self) -> list[Any]:
         state = self.state
@@ -38,9 +38,10 @@ class Helper(Entry):
 
 
 class _Unfinished(JITCodeLibrary):  # type: ignore[misc]
-    """Code that is neither optimised nor turned into machine code, until it is part of an entry.
+    """A compilation unit that stays as LLVM's IR until it is linked into an entry.
 
-    Numba would do both at every level of calls, which is a third of a first start.
+    Numba would optimise it and emit machine code at every level of calls. Leaving that out saves
+    about a quarter of the ant's first start, and a tenth of the time of a run in mazes.
     """
 
     codegen = SimpleNamespace(set_env=lambda *_: None)
@@ -57,10 +58,11 @@ class _Unfinished(JITCodeLibrary):  # type: ignore[misc]
 
 @register_pass(mutates_CFG=False, analysis_only=False)
 class _UnsignedIndices(FunctionPass):  # type: ignore[misc]
-    """In gplang's own code, only a literal index may count from an array's end.
+    """A compiler pass that types array indices as unsigned, in gplang's own code only.
 
-    Allowing for that costs three instructions an element, and keeps loops from being vectorised.
-    With bounds checks on, as in the tests, any other negative index is an error.
+    There, only a literal index may count from an array's end. Allowing for that costs three
+    instructions an element: 3 to 6% of a run for the ant, mazes and formulas. With bounds checks
+    on, as in the tests, any other negative index is an error.
     """
 
     _name = "gplang_unsigned_indices"

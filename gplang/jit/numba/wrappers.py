@@ -1,4 +1,4 @@
-"""What a function's decorators promised, applied to the copy that is compiled in its place."""
+"""Carries a decorated function's signatures, options and result checks over to its linked copy."""
 
 from collections.abc import Iterable
 from typing import Any
