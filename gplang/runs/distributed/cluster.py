@@ -15,6 +15,8 @@ _SECONDS_TO_CONNECT = 4
 
 
 class Cluster(Workers):
+    """A pool of workers behind a Dask scheduler."""
+
     def __init__(self, address: str) -> None:
         super().__init__()
         try:

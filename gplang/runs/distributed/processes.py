@@ -1,4 +1,4 @@
-"""Worker processes on this machine."""
+"""A pool of worker processes on this machine."""
 
 import multiprocessing
 import os
@@ -20,19 +20,22 @@ from gplang.support.interrupts import patience
 
 
 class Processes(Workers):
-    """They listen on no port. Each has a pipe of its own, which ends when it dies.
+    """A process pool that runs a task again if its worker dies. It listens on no port.
 
-    The standard library's pools share one pipe, and wait for good if a worker dies in mid-answer.
+    Each worker has a pipe of its own, which ends when the worker does. The standard library's
+    pools, loky 3.7 and Pebble 5.2 all hang if a worker dies in mid-answer, even with a pool for
+    each worker: loky waits for the rest of the message, and Pebble for a lock that the dead worker
+    holds.
     """
 
     def __init__(self, count: int, threads: int) -> None:
         super().__init__(threads)
         self._count = count
-        self._hired: dict[Connection, BaseProcess] = {}
+        self._workers: dict[Connection, BaseProcess] = {}
 
     def close(self) -> None:
-        for pipe in list(self._hired):
-            self._dismiss(pipe)
+        for pipe in list(self._workers):
+            self._kill_worker(pipe)
 
     def each(
         self, task: Callable[..., R], jobs: Sequence[Sequence[Any]]
@@ -41,9 +44,9 @@ class Processes(Workers):
         busy: dict[Connection, int] = {}
         try:
             while todo or busy:
-                while len(self._hired) < min(self._count, len(todo) + len(busy)):
-                    self._hire()
-                for pipe in [pipe for pipe in self._hired if pipe not in busy][: len(todo)]:
+                while len(self._workers) < min(self._count, len(todo) + len(busy)):
+                    self._start_worker()
+                for pipe in [pipe for pipe in self._workers if pipe not in busy][: len(todo)]:
                     busy[pipe] = todo.popleft()
                     with suppress(OSError):  # a loss shows when the answer is read
                         pipe.send((task, jobs[busy[pipe]]))
@@ -56,7 +59,7 @@ class Processes(Workers):
                     if losses[index] == ATTEMPTS:
                         raise GplangError(KEEPS_DYING) from None
                     log.info("A worker was lost, so its task runs again.")
-                    self._dismiss(pipe)
+                    self._kill_worker(pipe)
                     todo.appendleft(index)
                     continue
                 if error:
@@ -66,24 +69,24 @@ class Processes(Workers):
             self.close()  # or answers that are on their way would be taken for later ones
             raise
 
-    def _hire(self) -> None:
+    def _start_worker(self) -> None:
         context = multiprocessing.get_context("spawn")
-        with patience(), _born_deaf():
+        with patience(), _sigint_blocked():
             pipe, far_end = context.Pipe()
             process = context.Process(target=_serve, args=(far_end,), daemon=True)
             with far_end:
                 process.start()
-            self._hired[pipe] = process
+            self._workers[pipe] = process
 
-    def _dismiss(self, pipe: Connection) -> None:
+    def _kill_worker(self, pipe: Connection) -> None:
         with pipe:
-            process = self._hired.pop(pipe)
+            process = self._workers.pop(pipe)
             process.kill()
             process.join()
 
 
 @contextmanager
-def _born_deaf() -> Iterator[None]:
+def _sigint_blocked() -> Iterator[None]:
     """A process that is started meanwhile never hears Ctrl-C, even before `_serve` can say so."""
     if sys.platform == "win32":
         yield

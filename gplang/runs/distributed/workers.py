@@ -16,7 +16,7 @@ KEEPS_DYING = "a task lost its worker again and again; is there enough memory?"
 
 
 class Workers:
-    """This process alone."""
+    """The interface of a pool of workers. By itself, it runs tasks in this process."""
 
     threads = 1
     """For each task to use."""
