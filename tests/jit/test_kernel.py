@@ -9,12 +9,13 @@ import numba
 import numpy as np
 import pytest
 from numba.core import event
+from numba.core.codegen import JITCodeLibrary
 
 from gplang.contract import returns
 from gplang.jit.kernel import Kernel
 from gplang.jit.linking import digest_of
 from gplang.jit.numba import caching
-from gplang.machine import scoring
+from gplang.machine import interpreter, scoring
 from gplang.machine.evaluator import Evaluator
 from gplang.support.errors import GplangError
 from gplang.support.threads import ThreadPool
@@ -35,15 +36,30 @@ except IndexError:
 """
 
 
-def test_the_interpreter_counts_no_references(monkeypatch):
+def test_the_interpreter_is_inlined_and_counts_no_references(monkeypatch):
+    """Each pattern is first shown to match, so that no change of names can make it idle."""
+    counts_references = re.compile(r"call .*@\"?NRT_(incref|decref)").search
+    calls_interpreter = re.compile(rf"call .*@\"?_ZN\w*\d{interpreter.advance.__name__}_").search
+    unoptimised, add = [], JITCodeLibrary.add_ir_module
+
+    def recording(library, module):
+        unoptimised.append(str(module))
+        add(library, module)
+
+    monkeypatch.setattr(JITCodeLibrary, "add_ir_module", recording)
+    numba.njit(lambda numbers: numbers)(np.arange(3))
+    assert any(map(counts_references, unoptimised))
+
     bound = bound_world("ant")
     layout = cases_of(bound).packed.layout
     kernel = Kernel(scoring.score, bound.bindings(), layout=layout, cache=False)
     monkeypatch.setattr(Evaluator, "kernel", lambda *_: kernel)
     assert result_of("forward", bound).error == 86
+    assert any(map(calls_interpreter, unoptimised))
+
     (code,) = kernel.dispatcher.inspect_llvm().values()
-    assert not re.search(r"call .*@NRT_(incref|decref)", code)
-    assert not re.search(r"call .*@_ZN6gplang7machine11interpreter", code), "advance is inlined"
+    assert not counts_references(code)
+    assert not calls_interpreter(code)
 
 
 @pytest.mark.parametrize("nth_step", [1, 20, 40])
@@ -169,7 +185,7 @@ def test_a_compiled_function_that_gives_no_number_is_refused_at_its_line(functio
         Kernel(lambda x: 1 if checked(x) else 0, cache=False)(1)
 
 
-def test_numba_switched_off_is_refused(monkeypatch):
+def test_numba_turned_off_is_refused(monkeypatch):
     monkeypatch.setattr(numba.config, "DISABLE_JIT", 1)
     with pytest.raises(GplangError, match="NUMBA_DISABLE_JIT is set"):
         Kernel(lambda x: x, cache=False)(1)
@@ -214,10 +230,10 @@ def test_a_read_only_install_is_cached_elsewhere_or_not_at_all():
 
 
 def test_a_failure_on_one_thread_stops_the_others():
-    def shift(thread):
+    def time_slice(thread):
         if thread == 1:
             raise KeyboardInterrupt
         return bool(np.zeros(1).any())
 
     with pytest.raises(KeyboardInterrupt):
-        ThreadPool(3).run(shift)
+        ThreadPool(3).run(time_slice)
