@@ -22,10 +22,9 @@ from gplang.support.interrupts import patience
 class Processes(Workers):
     """A process pool that runs a task again if its worker dies. It listens on no port.
 
-    Each worker has a pipe of its own, which ends when the worker does. The standard library's
-    pools, loky 3.7 and Pebble 5.2 all hang if a worker dies in mid-answer, even with a pool for
-    each worker: loky waits for the rest of the message, and Pebble for a lock that the dead worker
-    holds.
+    Each worker has a pipe of its own, which ends when the worker does. If a worker dies in
+    mid-answer, the standard library's pools and loky 3.7 wait for good for the rest of the message,
+    and Pebble 5.2 stalls for over a minute. A pool for each worker cures neither library.
     """
 
     def __init__(self, count: int, threads: int) -> None:
