@@ -118,7 +118,7 @@ def joints(agent: Acrobot) -> np.ndarray:
 @world.scene
 def scene(agent: Acrobot) -> Scene:
     pivot, elbow, tip = joints(agent)
-    links = Lines(np.array([(pivot, elbow), (elbow, tip)]), Ink.BODY)
+    links = Lines(np.array([(pivot, elbow), (elbow, tip)]), Ink.WALL)
     return Scene(24, 24, [Lines(np.array([[(0.0, 7.0), (24.0, 7.0)]]), Ink.GOAL), links])
 
 

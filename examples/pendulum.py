@@ -91,4 +91,4 @@ def pose(agent: Rod) -> Pose:
 
 @world.scene
 def scene(agent: Rod) -> Scene:
-    return Scene(24, 24, [Lines(np.array([[(12, 12), pose(agent)[:2]]]), Ink.BODY)])
+    return Scene(24, 24, [Lines(np.array([[(12, 12), pose(agent)[:2]]]), Ink.WALL)])
