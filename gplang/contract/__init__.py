@@ -1,1 +1,1 @@
-"""What a world's author sees: `World`, `Agent` and `Scene`, and the errors in using them."""
+"""The interface for a world's author: `World`, `Agent` and `Scene`, and errors in using them."""

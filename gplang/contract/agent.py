@@ -1,4 +1,4 @@
-"""An agent is all the state of one case, and a case is an agent at its start."""
+"""Agents and cases: the mutable state of one simulation, and its named starting value."""
 
 import copy
 from dataclasses import dataclass, fields
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 @dataclass(kw_only=True, eq=False)
 class Agent:
-    """A world's state is a dataclass derived from this one.
+    """The base class of a world's state, which is a dataclass derived from this one.
 
     Its fields are ints, floats, bools and NumPy arrays. Every run of a case starts from a copy,
     except for those annotated `Final`, which are shared and cannot be written.
@@ -20,7 +20,7 @@ class Agent:
     limit: int
     """How many steps the case may take."""
     steps: int = 0
-    """How many it has taken. The machine counts them."""
+    """How many it has taken. The interpreter counts them."""
     done: bool = False
     """A command sets this to end the case."""
 
@@ -29,6 +29,8 @@ A = TypeVar("A", bound=Agent)
 
 
 class Case(NamedTuple):
+    """A fitness case: a name, and an agent at its start."""
+
     name: str
     agent: Agent
 
@@ -37,7 +39,7 @@ SCALARS = {int: "int64", float: "float64", bool: "bool"}
 
 
 class Declared(NamedTuple):
-    """A field's annotation."""
+    """The annotation of an agent's field: its type, and whether it is `Final`."""
 
     kind: object
     shared: bool
@@ -66,7 +68,7 @@ def fresh(agent: A) -> A:
     return duplicate
 
 
-# Uncompiled, `starts` and `held` are lists of agents. Compiled, they are words; see native/.
+# Uncompiled, `starts` and `held` are lists of agents. Compiled, they are words; see jit/.
 
 
 def restart(held: Any, starts: Any, case: int, scratch: NDArray[np.int64]) -> None:

@@ -1,4 +1,4 @@
-"""A world's primitives as they were declared, of which one that is run again replaces the old."""
+"""Records of the primitives that a world declares, with the rule for redeclaring one."""
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
@@ -11,6 +11,8 @@ Naming: TypeAlias = str | Callable[[Any], Sequence[str]] | None
 
 
 class Declaration(NamedTuple):
+    """One use of a primitive's decorator: the function, its names and its traits."""
+
     function: Callable[..., Any]
     naming: Naming
     traits: Mapping[str, Any]

@@ -1,4 +1,4 @@
-"""Telling a mistake in a user's world by the user's own line."""
+"""Diagnostics: turns failures in a user's world into errors located at the user's own line."""
 
 import dis
 import linecache
@@ -38,7 +38,7 @@ _PLAINER = {
 
 
 class IntegerOverflow(GplangError):
-    """Raised by compiled code, which knows only its function and a line within that."""
+    """An overflow in compiled code, which knows only its function and a line within that."""
 
     def __init__(self, function: str, line: int) -> None:
         code = compiled_functions[function]
@@ -127,7 +127,7 @@ def at_line(file: str, line: int, cause: str) -> GplangError:
 
 def is_users(file: str) -> bool:
     """Whether code from this file is a user's, rather than gplang's or a library's."""
-    if file.startswith(("<switch", "<frozen", "<string", "<unknown")):
+    if file.startswith(("<dispatch", "<frozen", "<string", "<unknown")):
         return False
     path = Path(file).resolve()
     if path.is_relative_to(_PACKAGE):

@@ -1,4 +1,4 @@
-"""What each of a world's functions must return, so that a wrong value is told at its line."""
+"""Run-time type checks on what a world's functions return."""
 
 from collections.abc import Callable
 from decimal import Decimal
@@ -11,6 +11,8 @@ from gplang.contract.faults import in_function
 
 
 class Expected(NamedTuple):
+    """A required return type: its description and its test."""
+
     description: str
     accepts: Callable[[Any], bool]
     length: int = 1
@@ -46,7 +48,7 @@ SITUATION = Expected("a tuple of numbers", _is_immutable)
 
 
 class Checked:
-    """A function whose result is checked: at each call, or by its type when it is compiled."""
+    """A wrapper that checks a function's result: at each call, or by its type when compiled."""
 
     def __init__(self, function: Callable[..., Any], role: str, expected: Expected) -> None:
         self.plain_function, self._role, self.expected = function, role, expected

@@ -1,4 +1,4 @@
-"""How a world looks, in shapes that know nothing of terminals or pages.
+"""Scene descriptions: how a world looks, in shapes that know nothing of terminals or pages.
 
 Coordinates are in cells, from the top left corner: the middle of the first cell is (0.5, 0.5).
 """
@@ -16,7 +16,7 @@ NORTH, EAST, SOUTH, WEST = range(4)
 
 
 class Ink(StrEnum):
-    """What a shape stands for. The display chooses its colour and glyph."""
+    """The role of a shape, from which the display chooses its colour and glyph."""
 
     WALL = auto()
     START = auto()
@@ -26,7 +26,7 @@ class Ink(StrEnum):
 
 
 class Tiles(NamedTuple):
-    """The cells where `mask[row, column]` is true."""
+    """Filled grid cells: those where `mask[row, column]` is true."""
 
     mask: NDArray[np.bool_]
     ink: Ink
@@ -39,6 +39,8 @@ class Walls(NamedTuple):
 
 
 class Discs(NamedTuple):
+    """Filled circles of one radius."""
+
     centres: NDArray[np.float64]
     """A row of x and y for each."""
     radius: float
@@ -46,6 +48,8 @@ class Discs(NamedTuple):
 
 
 class Lines(NamedTuple):
+    """Line segments."""
+
     ends: NDArray[np.float64]
     """By line, end, and x or y."""
     ink: Ink
@@ -55,7 +59,7 @@ Shape: TypeAlias = Tiles | Walls | Discs | Lines
 
 
 class Pose(NamedTuple):
-    """Where the agent is. Its heading is in quarter turns, clockwise from north."""
+    """The agent's position and heading, which is in quarter turns, clockwise from north."""
 
     x: float
     y: float
@@ -67,7 +71,7 @@ class Pose(NamedTuple):
 
 
 class Scene(NamedTuple):
-    """Shapes, from the back to the front: tiles and walls on a grid, or else discs and lines."""
+    """A picture as shapes, back to front: tiles and walls on a grid, or else discs and lines."""
 
     width: int
     height: int

@@ -1,4 +1,4 @@
-"""The World contract: everything that a world declares, each thing once."""
+"""`World`: the registry in which a problem declares its primitives, scoring and cases."""
 
 import inspect
 import re
@@ -37,7 +37,7 @@ _ARGUMENTS = dict.fromkeys(
 
 
 class Options(BaseModel):
-    """A world's options are a model derived from this one."""
+    """The base class of a world's options, which are a pydantic model derived from this one."""
 
     model_config = ConfigDict(
         extra="forbid",
@@ -58,7 +58,7 @@ class Options(BaseModel):
 
 
 class World(Generic[A]):
-    """A place for programs to run. Its methods are decorators for plain functions.
+    """A problem domain for programs to run in. Its methods are decorators for plain functions.
 
     Primitives and the functions that score run compiled, with any helpers that they call: they
     use numbers, tuples and the agent's arrays, and allocate nothing. The functions that make
@@ -185,7 +185,7 @@ class World(Generic[A]):
     def situation(self, function: F) -> F:
         """A tuple that is the same at two moments only if all that can follow them is the same.
 
-        It lets the machine skip the rest of a cycle. Leave `steps` out, unless a primitive uses it.
+        It lets the rest of a cycle be skipped. Leave `steps` out, unless a primitive uses it.
         """
         return self._hook("situation", function)
 

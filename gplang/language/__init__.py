@@ -1,1 +1,1 @@
-"""Programs as text and as trees: reading, checking and printing."""
+"""The compiler's front end: reader, type checker, typed syntax tree and printer."""

@@ -1,4 +1,4 @@
-"""How a program's `define`s may call each other: never in a circle, nor without bound."""
+"""Call-graph checks: no recursion, and a bound on a program's size with every call inlined."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Forms to a typed tree, or the first mistake in them."""
+"""The type checker: resolves names and infers types, from parsed forms to a typed syntax tree."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The primitives of every world. None raises, and each gives the same result when compiled."""
+"""The standard library: primitives of every world. None raises, compiled or not."""
 
 import math
 from collections.abc import Callable

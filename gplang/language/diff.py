@@ -1,4 +1,4 @@
-"""Where two programs differ."""
+"""Tree difference: the smallest replacement that turns one program into another."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from gplang.language.tree import Kind, Node, Program
 
 
 class Change(NamedTuple):
-    """Nodes in a row of the old program, and those that stand in their place in the new."""
+    """A replacement: adjacent nodes of the old program, and those in their place in the new."""
 
     removed: Sequence[Node]
     added: Sequence[Node]

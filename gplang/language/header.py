@@ -1,4 +1,4 @@
-"""The `world` form, which is read before the rest because it decides what the rest may say."""
+"""Parser of the `world` form, which is read first because it decides which names exist."""
 
 import re
 from itertools import zip_longest

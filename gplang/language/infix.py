@@ -1,4 +1,4 @@
-"""An expression as it is written in mathematics, for reading only."""
+"""Printer of numeric programs in infix notation, for reading only."""
 
 from gplang.language.printer import show_number
 from gplang.language.tree import Kind, Node, Program

@@ -1,4 +1,4 @@
-"""A primitive is one annotated function: its signature gives its types, its docstring its help."""
+"""Primitives: built-in functions, whose types are read from Python annotations."""
 
 import inspect
 from collections.abc import Callable, Mapping
@@ -30,7 +30,7 @@ _TYPES: dict[object, Type] = {
 
 @dataclass(frozen=True)
 class Primitive:
-    """A command or reporter, of a world or of the core language."""
+    """A built-in function: a command or reporter, of a world or of the core language."""
 
     name: str
     function: Callable[..., Any]
@@ -60,7 +60,7 @@ class Primitive:
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """What programs for one world may say, beyond the special forms."""
+    """A world's global environment: its primitives, its constants and the type of a program."""
 
     primitives: tuple[Primitive, ...]
     constants: Mapping[str, float] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""Programs to text that reads back as the same program."""
+"""The pretty-printer: a typed tree, or a parsed file, to text that reads back as the same."""
 
 from bisect import bisect
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Which names a program may use, and how a spelling finds one."""
+"""Name resolution: lexical scopes, and the table of special forms."""
 
 from collections.abc import Collection, Iterator
 
@@ -31,7 +31,7 @@ def spellings(name: str, names: Collection[str]) -> list[str]:
 
 
 class Scope:
-    """Names with their meanings. A special form has none; `-` has two."""
+    """A lexical scope: names with their symbols. A special form has none; `-` has two."""
 
     def __init__(self, outer: "Scope | None" = None) -> None:
         self._outer = outer

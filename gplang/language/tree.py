@@ -1,4 +1,4 @@
-"""A checked program: a tree in which every node has one meaning and one type."""
+"""The typed syntax tree of a checked program."""
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
@@ -16,6 +16,8 @@ OptionValue: TypeAlias = bool | int | float | str
 
 
 class Kind(IntEnum):
+    """The kind of construct that a symbol stands for."""
+
     PRIMITIVE = auto()
     BLOCK = auto()
     IF = auto()
@@ -36,7 +38,7 @@ class Kind(IntEnum):
 
 
 class Symbol(NamedTuple):
-    """What a node means. An `if` of numbers and an `if` of commands are two symbols.
+    """A node's label: a construct or resolved name, with its types. Each type has its own `if`.
 
     A block, `and`, `or` and a folding primitive repeat their last parameter at will,
     and an `if` of commands may leave it out.
@@ -91,7 +93,7 @@ def primitive_symbol(primitive: Primitive, vectors: Type = ANY_VECTOR) -> Symbol
 
 @dataclass(slots=True, eq=False, repr=False)
 class Node:
-    """A symbol with its arguments. Nodes are equal if they mean the same, wherever written."""
+    """A tree node: a symbol with its arguments. Equality ignores where it was written."""
 
     symbol: Symbol
     children: tuple["Node", ...] = ()
@@ -127,7 +129,7 @@ class Node:
 
 @dataclass(frozen=True)
 class Definition:
-    """A `var` with its first value, or a `define` with its body."""
+    """A top-level declaration: a `var` with its first value, or a `define` with its body."""
 
     symbol: Symbol
     body: Node
@@ -136,7 +138,7 @@ class Definition:
 
 @dataclass(frozen=True)
 class Header:
-    """The `world` form."""
+    """The parsed `world` form: a world's name and options."""
 
     world: str
     options: Mapping[str, OptionValue] = field(default_factory=dict)
@@ -148,7 +150,7 @@ class Header:
 
 @dataclass(frozen=True)
 class Program:
-    """A body with what it uses: variables first, then each `define` before its callers."""
+    """A whole typed program: variables, then each `define` before its callers, then the body."""
 
     body: Node
     definitions: tuple[Definition, ...] = ()

@@ -1,11 +1,11 @@
-"""The four types, and the unification that infers them for `define` and `if`."""
+"""Types, and type inference by unification."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 
 class Type(NamedTuple):
-    """`command`, `bool`, `number`, or `vector` with its length."""
+    """A type: `command`, `bool`, `number`, or `vector` with its length."""
 
     name: str
     length: int = 0
@@ -32,7 +32,7 @@ def vector(length: int) -> Type:
 
 @dataclass(eq=False)
 class Unknown:
-    """A type that the checker has yet to learn."""
+    """A type variable, which unification binds."""
 
     is_vector: bool = False
     same_as: "Term | None" = None

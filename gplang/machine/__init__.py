@@ -1,1 +1,1 @@
-"""What runs programs: the World contract, the interpreter and its compiler."""
+"""The compiler's back end and virtual machine: lowering, the interpreter and the evaluator."""

@@ -1,4 +1,4 @@
-"""One thread's share of scoring expressions on a block of cases at a time.
+"""The vectorised interpreter: one thread's loop that scores expressions on batches of 64 cases.
 
 The code and the primitives are the interpreter's. Each instruction is applied to every lane before
 the next, so this serves only programs that never branch; it leaves the others to the interpreter.
@@ -26,6 +26,8 @@ _FUEL_PER_INSTRUCTION = 4
 
 
 class Lanes(NamedTuple):
+    """One thread's working memory for the vectorised interpreter."""
+
     memory: Floats
     """By slot and lane."""
     linear: LinearCode
@@ -46,7 +48,7 @@ def new_lanes() -> Lanes:
 
 
 def score_batches(job: Job, state: ThreadState, fuel: int, lanes: Lanes) -> int:
-    """As `scoring.score`. The job's cases are blocks."""
+    """As `scoring.score`. The job's cases are batches."""
     cursor = state.cursor[0]
     while fuel > 0:
         if cursor.case == cursor.last_case and not claim_piece(job, state):
@@ -80,7 +82,7 @@ def _spread_constants(code: Code, memory: Floats) -> None:
 
 
 def _run(linear: LinearCode, batch: Any, memory: Floats) -> bool:
-    """Whether every move could be applied to a block."""
+    """Whether every move could be applied to a batch."""
     index = 0
     while linear.moves[index].op != Op.FINISH:
         at, index = linear.moves[index], index + 1

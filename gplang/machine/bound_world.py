@@ -1,4 +1,4 @@
-"""A world with its options, and what is plugged into the machine to run it."""
+"""A world bound to its options: assigns an opcode to each primitive and generates dispatch code."""
 
 import linecache
 import math
@@ -22,7 +22,7 @@ _RUNNING_HOOKS = "error", "solved", "situation", "behaviour", "curve"
 
 
 class BoundWorld:
-    """A world with its options: the op of each primitive, and the code that applies it."""
+    """A world with its options, an opcode for each primitive, and the dispatch code."""
 
     def __init__(self, world: World[Any], options: Options) -> None:
         if "error" not in world.hooks:
@@ -61,21 +61,21 @@ class BoundWorld:
                 f"# {digest_of(self.functions) if world.compiled else ''}",
             ]
         )
-        """Switches with the same source share compiled code, so it names the world's code too."""
+        """Equal sources share compiled code, so this holds a digest of the world's code too."""
         self._primitives = by_op
 
     def op_of(self, primitive: Primitive) -> int:
         return self._ops[primitive.function]
 
     def plain(self, function: F) -> F:
-        """A copy of one of the machine's functions that runs this world uncompiled."""
+        """A copy of one of the interpreter's functions that runs this world uncompiled."""
         if function not in self._plain:
             linker = Linker(self.bindings(), lambda copy: copy, deep=False)
             self._plain[function] = linker.link(function)
         return cast(F, self._plain[function])
 
     def bindings(self) -> Bindings:
-        """What to plug into each of the interpreter's sockets."""
+        """The world's definition of each of the interpreter's externs."""
         hooks = dict(self.world.hooks)
         for role, subject, expected in (
             ("error", "the error", returns.NUMBER),
@@ -94,7 +94,7 @@ class BoundWorld:
             )
         for index, measure in enumerate(self.world.measures.values()):
             namespace[f"measure_{index}"] = self._checked(measure, "a measure", returns.NUMBER)
-        name = f"<switch of {self.world.name}>"
+        name = f"<dispatch of {self.world.name}>"
         linecache.cache[name] = (len(self.source), None, self.source.splitlines(True), name)
         exec(compile(self.source, name, "exec"), namespace)  # numbers and our own words only
         return {

@@ -1,4 +1,4 @@
-"""A world's cases, from files or from seeds."""
+"""Sets of fitness cases, read from files or generated from seeds."""
 
 import copy
 import hashlib
@@ -27,7 +27,7 @@ _ADDRESS = re.compile(r" at 0x\w+")
 
 
 class Cases:
-    """A set of cases, ready to be scored."""
+    """An ordered set of fitness cases, with its packed forms for compiled code."""
 
     def __init__(self, cases: Iterable[Case]) -> None:
         self.all = tuple(cases)

@@ -1,4 +1,4 @@
-"""Between programs as trees and as genomes."""
+"""Encoder and decoder between typed trees and flat genomes, with the symbol table."""
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
@@ -28,7 +28,7 @@ SYMBOL = records(
 
 
 class SymbolTable(NamedTuple):
-    """What compiled code needs in order to read a genome."""
+    """The symbols' records and the program's layout, as compiled code reads them."""
 
     symbols: NDArray[Any]
     variables: int
@@ -41,7 +41,7 @@ class SymbolTable(NamedTuple):
 
 
 class Codec:
-    """Numbers the symbols of programs that have the same variables and functions."""
+    """A numbering of the symbols of programs that have the same variables and functions."""
 
     def __init__(
         self, bound: BoundWorld, definitions: Sequence[Definition], symbols: Iterable[Symbol]

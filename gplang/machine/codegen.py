@@ -1,4 +1,4 @@
-"""The only generated code: the text of the functions through which the machine reaches a world."""
+"""Code generation: Python source for the functions that dispatch an opcode to a primitive."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 

@@ -1,4 +1,4 @@
-"""A world made ready to score programs, on threads."""
+"""The fitness evaluator: scores genomes on cases, compiled and on threads."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -35,14 +35,14 @@ _CASES_AT_ONCE = 16
 """Threads that claimed fewer would wait on each other, and write the same lines of the cache."""
 
 Scorer: TypeAlias = Callable[..., int]
-"""`scoring.score` or `blocks.score_blocks`."""
+"""`scoring.score` or `batch.score_batches`."""
 SideTask: TypeAlias = Callable[[], object] | None
 
 _kernels: WeakKeyDictionary[World[Any], dict[object, Kernel[..., int]]] = WeakKeyDictionary()
 
 
 class Evaluator:
-    """Scores genomes on cases."""
+    """A fitness evaluator for one bound world, which scores genomes on cases."""
 
     def __init__(
         self,
@@ -88,7 +88,7 @@ class Evaluator:
         cases: Cases,
         meanwhile: SideTask = None,
     ) -> None:
-        """As `score`, for only the genomes in `todo`, and with a chore as in `Crew.run`."""
+        """As `score`, for only the genomes in `todo`, with a side task as in `ThreadPool.run`."""
 
         def job_on(starts: Any) -> Job:
             pieces = self._threads * _PIECES_PER_THREAD if self._threads > 1 else 1
@@ -182,7 +182,7 @@ class Evaluator:
     def _reset_states(
         self, code: Callable[[int], Code], symbol_table: SymbolTable, packed: Packed | None
     ) -> list[ThreadState]:
-        """A desk for each thread. They are kept, as making them costs more than a small job."""
+        """A state for each thread. They are kept, as making them costs more than a small job."""
         words, scratch = (packed.words.shape[1], packed.scratch_words) if packed else (0, 0)
         states = self._states.get(code)
         if (

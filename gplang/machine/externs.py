@@ -1,4 +1,4 @@
-"""The functions that the interpreter calls and a world supplies. Linking plugs the world in."""
+"""External declarations: functions that the interpreter calls, and linking binds to a world."""
 
 from typing import Any
 

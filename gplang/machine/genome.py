@@ -1,4 +1,4 @@
-"""Programs as flat arrays, which is how they are run and bred.
+"""Genomes: programs as flat arrays of nodes, which is how they are run and bred.
 
 A genome is its trees one after another (variables, functions, body), each in prefix order.
 A node is one 64-bit word, so that copying and comparing subtrees vectorises.
@@ -43,7 +43,7 @@ def has_run(node: int) -> bool:
 
 
 class Genome(NamedTuple):
-    """One program, or one subtree."""
+    """One program, or one subtree, as arrays in prefix order."""
 
     nodes: Ints
     values: Floats
@@ -51,7 +51,7 @@ class Genome(NamedTuple):
 
 
 class Genomes(NamedTuple):
-    """Many programs, which lie in any order in shared arrays."""
+    """Many genomes, which lie in any order in shared arrays."""
 
     nodes: Ints
     values: Floats

@@ -1,4 +1,4 @@
-"""The instructions that trees are lowered to, and the memory that they run in."""
+"""The virtual machine's instruction set, registers and memory."""
 
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -11,6 +11,8 @@ from gplang.support.threads import private
 
 
 class Op(IntEnum):
+    """An opcode. Those from `FIRST_PRIMITIVE` on are assigned to primitives."""
+
     PENDING = 0
     """A subtree that is lowered when it is first reached."""
     JUMP = 1
@@ -30,7 +32,7 @@ PARTIAL = 1
 
 
 class Outcome(IntEnum):
-    """What applying a primitive led to."""
+    """The result of dispatching an instruction to the primitives."""
 
     YES = 0
     NO = 1
@@ -39,7 +41,7 @@ class Outcome(IntEnum):
 
 
 class Ending(IntEnum):
-    """Why the interpreter returned. After the first two, the case goes on."""
+    """The interpreter's exit status. After the first two, the case goes on."""
 
     PAUSED = 0
     NEEDS_ROOM = 1
@@ -75,7 +77,7 @@ REGISTERS = records(
 
 
 class Code(NamedTuple):
-    """One program's instructions, and its place in them."""
+    """One program's instructions, with the memory and registers that they run on."""
 
     instructions: NDArray[Any]
     yes: NDArray[np.uint32]

@@ -1,4 +1,4 @@
-"""The one interpreter. Linked to a world, it runs compiled or as it stands."""
+"""The bytecode interpreter's loop. Linked to a world, it runs compiled or as plain Python."""
 
 import math
 

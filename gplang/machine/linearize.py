@@ -1,4 +1,4 @@
-"""A program that never branches as a plain list of moves, for blocks of cases.
+"""Linearization: a program that never branches as straight-line code, for batches of cases.
 
 Writing a value for every lane is most of a move's cost. So in a search a pure leaf is fetched only
 once in a pass, and a primitive of one or two arguments reads each from where it is.
@@ -21,6 +21,8 @@ _MOST_LEAVES = 32
 
 
 class LinearCode(NamedTuple):
+    """Straight-line code for the vectorised interpreter."""
+
     moves: NDArray[Any]
     """The last is a PASS, whose operand is the move to go back to, or a FINISH."""
     homes: Ints
@@ -58,7 +60,7 @@ def linearize(unit: Unit, linear: LinearCode) -> bool:
         if not (symbol.is_pure and unit.symbol_table.asks_once):
             leaves = 0
         elif symbol.arity == 0:
-            duplicate = _twin(linear, leaves, move)
+            duplicate = _same_leaf(linear, leaves, move)
             if duplicate >= 0 and _is_read_in_place(unit, at.node):
                 homes[at.out], count = moves[duplicate].out, count - 1
             elif duplicate < 0 and leaves < _MOST_LEAVES:
@@ -74,7 +76,7 @@ def _lower_all(unit: Unit) -> bool:
     return False
 
 
-def _twin(linear: LinearCode, leaves: int, move: Any) -> int:
+def _same_leaf(linear: LinearCode, leaves: int, move: Any) -> int:
     for index in range(leaves):
         other = linear.moves[linear.leaves[index]]
         if other.op == move.op and other.operand == move.operand:

@@ -1,4 +1,4 @@
-"""Trees to jumps, one node at a time, as the interpreter first reaches it.
+"""Lazy lowering: translates each tree node to instructions when the interpreter first reaches it.
 
 Most of an evolved program never runs, so most is never lowered, and what was lowered is exactly
 what ran. A pending instruction stands for a subtree, and knows where to put its value and where
@@ -20,7 +20,7 @@ _KNOWABLE = 32
 
 
 class Unit(NamedTuple):
-    """A program, and the code that it is being lowered to."""
+    """A compilation unit: a genome, its symbol table, and the code that it is being lowered to."""
 
     genome: Genome
     symbol_table: SymbolTable
@@ -28,7 +28,7 @@ class Unit(NamedTuple):
 
 
 class _Task(NamedTuple):
-    """A subtree to lower at `pc`."""
+    """A subtree to lower at `pc`, with its destination slot and its continuations."""
 
     pc: int
     node: int

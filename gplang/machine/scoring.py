@@ -1,4 +1,4 @@
-"""One thread's share of scoring programs on cases."""
+"""The scoring loop: one thread's share of running programs on cases."""
 
 import math
 from collections.abc import Iterable
@@ -28,7 +28,7 @@ _FUEL_PER_CASE = 100
 
 
 class Scores(NamedTuple):
-    """How programs did, indexed by program and case."""
+    """The results of scoring, indexed by program and case."""
 
     errors: Floats
     """A NaN is stored as infinity, so that it ranks worst."""
@@ -60,7 +60,7 @@ class Scores(NamedTuple):
 
 
 class Job(NamedTuple):
-    """Work that threads claim piece by piece: a piece is one program on a stretch of the cases."""
+    """A work queue that threads claim by the piece: one program on a stretch of the cases."""
 
     genomes: Genomes
     symbol_table: SymbolTable
@@ -86,7 +86,7 @@ CURSOR = records(
 
 
 class ThreadState(NamedTuple):
-    """What one thread works with, and where it left off."""
+    """One thread's code buffer, agent and place in the job."""
 
     code: Code
     cursor: NDArray[Any]

@@ -1,4 +1,4 @@
-"""Syntax as people write it, before it has a meaning."""
+"""The parse tree: S-expressions with their source spans, before names and types are resolved."""
 
 import re
 from dataclasses import dataclass, field
@@ -10,6 +10,8 @@ NOWHERE = Span(Source("<program>", ""), 0, 0)
 
 
 class Shape(Enum):
+    """The syntactic category of a form."""
+
     CALL = auto()
     BLOCK = auto()
     VECTOR = auto()
@@ -25,7 +27,7 @@ BRACKETS = {Shape.CALL: ("(", ")"), Shape.BLOCK: ("[", "]"), Shape.VECTOR: ("#("
 
 @dataclass(slots=True, eq=False, repr=False)
 class Form:
-    """An atom with its text, or brackets with their parts."""
+    """An S-expression: an atom with its text, or brackets with their parts."""
 
     shape: Shape
     text: str = ""

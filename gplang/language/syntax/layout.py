@@ -1,4 +1,4 @@
-"""Forms to lines of text, in the one style."""
+"""The formatter: breaks S-expressions into indented lines, in the one style."""
 
 from collections.abc import Sequence
 
@@ -21,9 +21,9 @@ def lay_out(forms: Sequence[Form], width: int = WIDTH) -> str:
         unwind(page.measure(form))
     for index, form in enumerate(forms):
         if index and not page.trails(form):
-            page.new_linear_code(0)
+            page.new_line(0)
             if _set_apart(forms[index - 1], form):
-                page.new_linear_code(0)
+                page.new_line(0)
         unwind(page.write(form))
     return "".join(page.pieces) + "\n"
 
@@ -44,7 +44,7 @@ def _spell(atom: Form) -> str:
 
 
 class _Page:
-    """Text being written. A form takes one line if it fits and nests no control in control."""
+    """An output buffer. A form takes one line if it fits and nests no control in control."""
 
     def __init__(self, width: int) -> None:
         self.pieces: list[str] = []
@@ -67,7 +67,7 @@ class _Page:
         self._lengths[form] = length + (self._width if must_break else 0)
         return inner_control or is_control
 
-    def new_linear_code(self, indent: int) -> None:
+    def new_line(self, indent: int) -> None:
         self._column = min(indent, DEEPEST_INDENT)
         self._in_comment = False
         self.pieces.append("\n" + " " * self._column)
@@ -99,7 +99,7 @@ class _Page:
             if self.trails(part):
                 pass
             elif self._in_comment or part.shape is Shape.COMMENT:
-                self.new_linear_code(indent)
+                self.new_line(indent)
             elif index > 0:
                 before = form.parts[index - 1]
                 stays = (index == 1 and form.head) or before.shape is Shape.KEYWORD
@@ -107,10 +107,10 @@ class _Page:
                 if one_line or stays or (fills and both_atoms and self._fits(part)):
                     self._put(" ")
                 else:
-                    self.new_linear_code(indent)
+                    self.new_line(indent)
             yield self.write(part, one_line)
         if self._in_comment:
-            self.new_linear_code(start)
+            self.new_line(start)
         self._put(closer)
 
     def _fits(self, form: Form) -> bool:

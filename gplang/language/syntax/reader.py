@@ -1,4 +1,4 @@
-"""Text to forms, by the grammar."""
+"""The lexer and parser: text to S-expressions, by the grammar."""
 
 import re
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ _STRAY = {
 
 
 class Document(NamedTuple):
-    """All that a text holds."""
+    """A parsed file: its source, top-level forms and comments."""
 
     source: Source
     forms: list[Form]
@@ -51,7 +51,7 @@ def _forms(items: list[Token]) -> list[Form]:
 
 
 class _Builder(Transformer[Token, list[Form]]):
-    """Makes forms as the parser reduces, so that no deep Lark tree ever exists.
+    """Parser actions that build forms as it reduces, so that no deep Lark tree ever exists.
 
     `read` has put an atom's form, or a bracket's span, in each token's value.
     """

@@ -1,1 +1,1 @@
-"""Running one program on one case a step at a time, for the debugger and for replays."""
+"""Single-stepping one program on one case, for the debugger, the REPL and replays."""

@@ -1,4 +1,4 @@
-"""Which of a program's functions is behind each thing that the agent does."""
+"""Attribution: a dynamic analysis of which function is behind each of the agent's actions."""
 
 import inspect
 import math
@@ -15,7 +15,7 @@ from gplang.machine.stepping.episode import Episode
 
 
 class Attribution(NamedTuple):
-    """A *motor* is an argument of a command, or else the choice of a command that has none."""
+    """Which function drives each *motor*: a command's argument, or the choice of one with none."""
 
     makers: dict[int, str]
     """By slot, the innermost function in which its value was computed."""
@@ -44,6 +44,8 @@ class Attribution(NamedTuple):
 
 
 class Step(NamedTuple):
+    """One step of a trace: the task's phase, and the function that had each motor."""
+
     phase: str
     motors: dict[str, str]
 

@@ -1,4 +1,4 @@
-"""Moving through a case in both directions. Going back is going forward from an earlier copy."""
+"""A reversible debugger, which goes back by replaying from an earlier snapshot."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -24,13 +24,15 @@ _SEEN = {Kind.PRIMITIVE, Kind.VARIABLE, Kind.PARAMETER, Kind.SET}
 
 
 class Event(NamedTuple):
-    """A node that has just run."""
+    """A node that has just run, with its value."""
 
     node: Node
     value: Value | None
 
 
 class _Copy(NamedTuple):
+    """A snapshot of the debugger, to replay from."""
+
     moves: int
     episode: Episode
     last: Event | None
@@ -39,7 +41,7 @@ class _Copy(NamedTuple):
 
 
 class Debugger:
-    """Stands just before a node. A *move* runs one: a primitive, a variable, a `set` or a count.
+    """A stepper that stands before a node. A *move* runs a primitive, variable, `set` or count.
 
     Blocks, `if`, `and`, `or`, `not` and constants do nothing themselves, so it never stands there.
     """

@@ -1,4 +1,4 @@
-"""One program on one case, uncompiled, so that it can be stopped and looked at anywhere."""
+"""Episodes: one program on one case in the uncompiled interpreter, to be paused and inspected."""
 
 import copy
 from collections.abc import Iterator, Mapping
@@ -24,7 +24,7 @@ ENDLESS = 2**62
 
 
 class Episode:
-    """A case in progress. It takes no short cuts, so it runs the same instructions every time."""
+    """One run of a program on a case. It takes no short cuts, so its instructions never vary."""
 
     def __init__(self, bound: BoundWorld, program: Program, case: Case) -> None:
         self.bound, self.program, self.agent = bound, program, fresh(case.agent)
@@ -106,7 +106,7 @@ class Episode:
 
 
 class Fragment(Episode):
-    """A body of any type that runs once, on an agent that is already under way."""
+    """An episode whose body, of any type, runs once on an agent that is already under way."""
 
     def __init__(self, bound: BoundWorld, program: Program) -> None:
         super().__init__(bound, program, Case("", Agent(limit=0)))

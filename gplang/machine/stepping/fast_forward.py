@@ -1,4 +1,4 @@
-"""Running an episode on in compiled code, from wherever it stands."""
+"""Fast-forwarding: continues an episode in compiled code, from wherever it stands."""
 
 import numpy as np
 
