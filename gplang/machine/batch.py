@@ -16,8 +16,8 @@ from gplang.jit.lanes import LANES, each_lane, in_lane
 from gplang.machine.externs import apply_to_batch
 from gplang.machine.genome import genome_at
 from gplang.machine.instructions import Code, Ending, Op, new_code
-from gplang.machine.linearize import LinearCode, linearize, new_linear_code
-from gplang.machine.lowering import Unit
+from gplang.machine.lowering.builder import Unit
+from gplang.machine.lowering.linearize import LinearCode, linearize, new_linear_code
 from gplang.machine.scoring import Job, Scores, ThreadState, claim_piece, detail, write_score
 from gplang.support.threads import private
 

@@ -5,7 +5,8 @@ import math
 from gplang.contract.agent import Agent
 from gplang.machine.externs import apply, situation
 from gplang.machine.instructions import Code, Ending, Op, Outcome
-from gplang.machine.lowering import Unit, lower
+from gplang.machine.lowering.builder import Unit
+from gplang.machine.lowering.translation import lower
 from gplang.support.limits import IDLE_TURNS, NODES
 
 _MOST_INSTRUCTIONS = 8 * NODES

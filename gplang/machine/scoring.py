@@ -14,7 +14,8 @@ from gplang.machine.externs import describe, error_of, is_solved
 from gplang.machine.genome import Genomes, fetch_ahead, genome_at
 from gplang.machine.instructions import Code, Ending
 from gplang.machine.interpreter import advance, rewind
-from gplang.machine.lowering import Unit, begin
+from gplang.machine.lowering.builder import Unit
+from gplang.machine.lowering.translation import begin
 from gplang.support.threads import claim
 
 STEPS, ENDING, DESCRIPTION = range(3)

@@ -16,7 +16,8 @@ from gplang.machine.bound_world import BoundWorld
 from gplang.machine.codec import Codec, SymbolTable
 from gplang.machine.genome import Genome
 from gplang.machine.instructions import Code, Ending, enlarged, new_code
-from gplang.machine.lowering import Unit, begin, lower
+from gplang.machine.lowering.builder import Unit
+from gplang.machine.lowering.translation import begin, lower
 
 Value: TypeAlias = bool | float | tuple[float, ...]
 

@@ -13,7 +13,8 @@ from gplang.jit.arrays import Ints, records
 from gplang.language.tree import Kind
 from gplang.machine.genome import depth_of
 from gplang.machine.instructions import Op
-from gplang.machine.lowering import Unit, begin, lower, symbol_in
+from gplang.machine.lowering.builder import Unit, symbol_in
+from gplang.machine.lowering.translation import begin, lower
 from gplang.support.threads import private
 
 MOVE = records(op=np.uint32, args=np.uint32, second=np.uint32, out=np.uint32, operand=np.uint32)
