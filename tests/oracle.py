@@ -1,12 +1,14 @@
 """The language's meaning, in the most naive way: a recursive walk of the tree."""
 
 import math
+from enum import EnumType
 
 import numpy as np
 
 from gplang.contract.agent import fresh
 from gplang.language.tree import Kind
 from gplang.language.types import COMMAND
+from gplang.machine.cases import Cases
 from gplang.machine.instructions import Ending
 
 
@@ -14,11 +16,24 @@ class Ended(Exception):
     pass
 
 
+def index_in(numbers, index):
+    return math.floor(index) % len(numbers) if math.isfinite(index) else 0
+
+
+def converted(value, annotation):
+    """As a primitive's parameter with this annotation gets it."""
+    if annotation is int:
+        return max(-(2**53), min(2**53, math.floor(value))) if math.isfinite(value) else 0
+    return list(annotation)[int(value)] if isinstance(annotation, EnumType) else value
+
+
 class Walker:
-    def __init__(self, world, program, case, idle_turns):
-        self.agent, self.idle_turns = fresh(case.agent), idle_turns
+    def __init__(self, world, program, case, idle_turns=None):
+        self.agent, self.given_limit = fresh(case.agent), idle_turns
         self.definitions = {d.symbol.name: d for d in program.definitions}
         self.variables, self.idle, self.steps_at_turn, self.ran = {}, 0, 0, set()
+        self.case, self.draws, self.has_written, self.printed = case, 0, False, []
+        self.allocated = 0
         try:
             with np.errstate(all="ignore"):
                 self.run(world, program)
@@ -45,7 +60,7 @@ class Walker:
     def turn(self):
         self.idle = self.idle + 1 if self.agent.steps == self.steps_at_turn else 0
         self.steps_at_turn = self.agent.steps
-        if self.idle == self.idle_turns:
+        if self.idle >= (self.given_limit or (10**6 if self.has_written else 10**4)):
             raise Ended(Ending.STALLED)
 
     def value(self, node, scope):
@@ -61,6 +76,16 @@ class Walker:
                 return self.variables[symbol.name]
             case Kind.PARAMETER:
                 return scope[symbol.name]() if symbol.result == COMMAND else scope[symbol.name]
+            case Kind.LOCAL:
+                return scope[symbol.name][0]
+            case Kind.STRING:
+                return symbol.name
+            case Kind.LET:
+                return self.value(children[1], scope | {symbol.name: [next(values)]})
+            case Kind.BLOCK | Kind.HOLE:
+                return [None, *values][-1]
+            case Kind.INTRINSIC:
+                return self.intrinsic(symbol.name, *values)
             case Kind.VECTOR:
                 return np.array(list(values), float)
             case Kind.AND:
@@ -78,8 +103,16 @@ class Walker:
                 return self.call(node, scope)
             case Kind.SET:
                 self.variables[symbol.name] = next(values)
-            case Kind.BLOCK:
-                list(values)
+            case Kind.SET_LOCAL:
+                scope[symbol.name][0] = next(values)
+            case Kind.PRINT:
+                self.printed.append([np.copy(value) for value in list(values)])
+            case Kind.FOR:
+                count, index = next(values), 0
+                while index < count:
+                    self.value(children[1], scope | {symbol.name: [np.float64(index)]})
+                    self.turn()
+                    index += 1
             case Kind.WHILE:
                 while self.value(children[0], scope):
                     self.value(children[1], scope)
@@ -91,6 +124,36 @@ class Walker:
                     self.turn()
                     turns += 1
         return None
+
+    def intrinsic(self, name, *arguments):
+        match name, *arguments:
+            case "array", length, *start:
+                length = math.floor(min(length, 2**25)) if length >= 1 else 0
+                self.allocated += length
+                if self.allocated > 2**24:
+                    raise Ended(Ending.OVERSIZED)
+                return np.full(length, start[0] if start else 0, float)
+            case "get", numbers, index:
+                return numbers[index_in(numbers, index)] if len(numbers) else np.float64(0)
+            case "length", numbers:
+                return np.float64(len(numbers))
+            case "put", numbers, index, value if len(numbers):
+                numbers[index_in(numbers, index)] = value
+            case "fill", numbers, value:
+                numbers[:] = value
+                self.idle += len(numbers) // 64
+            case ("random",):
+                return self.random()
+        self.has_written = True
+        return None
+
+    def random(self):
+        """SplitMix64."""
+        self.draws += 1
+        bits = (Cases([self.case]).digests[0] + self.draws * 0x9E3779B97F4A7C15) % 2**64
+        bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        bits = (bits ^ bits >> 27) * 0x94D049BB133111EB % 2**64
+        return np.float64(((bits ^ bits >> 31) >> 11) / 2**53)
 
     def call(self, node, scope):
         definition, inner = self.definitions[node.symbol.name], {}
@@ -105,6 +168,7 @@ class Walker:
         primitive = symbol.primitive
         while primitive.folds and len(arguments) > 2:
             arguments[:2] = [primitive.function(*arguments[:2])]
+        arguments = list(map(converted, arguments, primitive.annotations))
         first = [self.agent] * primitive.takes_agent
         first += [] if primitive.operand is None else [primitive.operand]
         if symbol.result.length:
@@ -115,4 +179,6 @@ class Walker:
         result = primitive.function(*first, *arguments)
         if symbol.result == COMMAND:
             return self.end_if_over()
+        if isinstance(enum := primitive.annotations[-1], EnumType):
+            result = list(enum).index(result)
         return np.float64(result)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import Annotated, Final
 
 import numpy as np
@@ -11,6 +12,15 @@ from gplang.contract.world import Options, World
 from gplang.language.primitives import Operand, Vector
 
 LINES = 24
+
+
+class Colour(Enum):
+    RED = 5
+    GREEN = 7
+    BLUE = 2
+
+
+COLOURS = tuple(Colour)
 
 
 class SlateOptions(Options):
@@ -91,6 +101,14 @@ def make_slate(*, once):
     @world.reporter(lambda options: options.columns)
     def column(slate, index: Operand) -> float:
         return slate.row[index]
+
+    @world.reporter(optional=True)
+    def shade(slate) -> Colour:
+        return COLOURS[slate.place % 3]
+
+    @world.reporter(optional=True)
+    def dim(slate, colour: Colour, times: int) -> int:
+        return colour.value + times % 4
 
     @world.error
     def error(slate) -> float:

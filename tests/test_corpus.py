@@ -1,13 +1,16 @@
 """Each file in corpus/ states in its comments what it says, or what is wrong with it."""
 
+import math
 import re
 from pathlib import Path
 
 import pytest
 
+from gplang.language.printer import show
+from gplang.machine.evaluator import Evaluator
+from gplang.runs.results import assess
 from gplang.support.errors import SourceError
-from gplang.support.limits import IDLE_TURNS
-from tests.helpers import bound_world, cases_of, episode_of, parse, result_of
+from tests.helpers import bound_world, cases_of, episode_of, parse
 from tests.oracle import Walker
 from tests.slate import ONCE
 
@@ -26,12 +29,17 @@ def test_a_program_says_what_its_comment_states(path):
     text = path.read_text()
     says = [float(word) for word in re.search("; says:(.*)", text)[1].split()]
     ends = found[1] if (found := re.search("; ends: (.*)", text)) else "finished"
-    naive = Walker(ONCE, parse(text, SLATE), cases_of(SLATE).all[0], IDLE_TURNS)
+    naive = Walker(ONCE, parse(text, SLATE), cases_of(SLATE).all[0])
     for run in (naive, episode_of(text, SLATE)):
         assert run.agent.written[: run.agent.count].tolist() == says
         assert str(run.ending) == ends
-    (compiled,) = result_of(text, SLATE).cases
-    assert (compiled.error, str(compiled.ending)) == (ONCE.hooks["error"](naive.agent), ends)
+    program, printed = parse(text, SLATE), []
+    error = math.inf if ends == "oversized" else ONCE.hooks["error"](naive.agent)
+    for output in (None, printed.append):
+        (compiled,) = assess(Evaluator(SLATE), program, cases_of(SLATE), output).cases
+        assert (compiled.error, str(compiled.ending)) == (error, ends)
+    assert printed == re.findall("; prints: (.*)", text)
+    assert parse(show(program), SLATE) == program
 
 
 @files("errors")

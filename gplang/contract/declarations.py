@@ -28,7 +28,7 @@ class Declaration(NamedTuple):
     def replaces(self, old: "Declaration") -> bool:
         """Whether it is `old` run again, perhaps edited, rather than a rival for the same name."""
         code, old_code = self.function.__code__, old.function.__code__
-        if code is old_code:
+        if code is old_code or old.traits.get("optional"):
             return self is not old
         if self.script is old.script:
             return False

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from decimal import Decimal
+from enum import Enum
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -39,6 +40,12 @@ def numbers(length: int) -> Expected:
         return is_sequence and len(value) == length and all(map(_is_number, value))
 
     return Expected(f"a tuple of {length} numbers, as it is annotated", accepts, length)
+
+
+def one_of(members: tuple[Enum, ...]) -> Expected:
+    """A number passes too: it is what a compiled member looks like, and may equal an `IntEnum`."""
+    name = type(members[0]).__name__
+    return Expected(f"a member of {name}", lambda value: _is_number(value) or value in members)
 
 
 NUMBER = Expected("a number", _is_number)

@@ -11,18 +11,19 @@ from pydantic import BaseModel, ConfigDict, Field
 from gplang.contract import faults
 from gplang.contract.agent import A, Agent, Case
 from gplang.contract.declarations import Declaration, Naming, running_script
+from gplang.contract.enums import member_names
 from gplang.contract.scene import Pose, Scene
 from gplang.language.core import CORE
 from gplang.language.primitives import Primitive, Vocabulary, declare
-from gplang.language.scope import SPECIAL_FORMS
-from gplang.language.types import COMMAND
+from gplang.language.scope import RESERVED_FORMS
+from gplang.language.types import COMMAND, outputs
 from gplang.support import limits
 from gplang.support.errors import GplangError
 from gplang.support.introspection import undecorated
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-RESERVED = frozenset({*SPECIAL_FORMS, "true", "false", *(p.name for p in CORE)})
+RESERVED = frozenset({*RESERVED_FORMS, "true", "false", *(p.name for p in CORE if not p.optional)})
 """The names that no world can declare."""
 
 _ARGUMENTS = dict.fromkeys(
@@ -51,6 +52,13 @@ class Options(BaseModel):
     seed: int = Field(0, ge=0, lt=2**63, description="Decides which cases are generated.")
     cases: int = Field(20, ge=1, le=limits.CASES, description="How many cases are generated.")
     """A world may give it an alias, such as `teachers`."""
+    max_idle_turns: int | None = Field(
+        None,
+        ge=1,
+        le=limits.STEPS,
+        description=f"Loop turns in a row with no step that stall a case; by default "
+        f"{limits.IDLE_TURNS:,}, or {limits.IDLE_TURNS_WITH_ARRAYS:,} once an array is written.",
+    )
 
     @classmethod
     def names(cls) -> list[str]:
@@ -126,14 +134,16 @@ class World(Generic[A]):
         weight: float = 1,
         pure: bool = True,
         laws: Sequence[str] = (),
+        optional: bool = False,
     ) -> Callable[[F], F]:
         """A primitive that gives a value. It is not pure if asking changes what happens later.
 
         For a family, such as a table's columns, `name` is a function from the options to the
         names, and an `Operand` after the agent tells the reporter which of them was used.
         `laws` are rewrites for the simplifier, such as `"(distance ?a ?a) => 0"`.
+        An `optional` one enters a search only if asked for, and a program may take its name.
         """
-        return self._primitive(name, weight=weight, pure=pure, laws=tuple(laws))
+        return self._primitive(name, weight=weight, pure=pure, laws=tuple(laws), optional=optional)
 
     def constant(self, name: str, value: float) -> None:
         """A named number."""
@@ -142,7 +152,7 @@ class World(Generic[A]):
     def after_pass(self, function: F) -> F:
         """A step that follows each pass of the program, such as a tick of the physics.
 
-        If it takes an argument after the agent, programs are expressions that give that value.
+        If it takes arguments after the agent, programs are expressions that give those values.
         """
         return self._hook("after_pass", function)
 
@@ -244,6 +254,8 @@ class World(Generic[A]):
         chosen: dict[str, tuple[Declaration, int | None]] = {}
         for declaration in self._declarations:
             for name, operand in declaration.names(options):
+                if declaration.traits.get("optional") and name in self._constants:
+                    continue
                 is_rival = name in chosen and not declaration.replaces(chosen[name][0])
                 if is_rival or name in RESERVED or name in self._constants:
                     raise faults.in_function(declaration.function, self._taken(name))
@@ -260,10 +272,6 @@ class World(Generic[A]):
         if "after_pass" not in self.hooks:
             return None
         step = declare(self.hooks["after_pass"], takes_agent=True, options=options, takes_step=True)
-        if (count := len(step.parameters)) > 1:
-            cause = f"after_pass takes {count} values, but a program gives one"
-            hint = f"take a vector, as in values: Annotated[Vector, {count}]"
-            raise faults.in_function(step.function, f"{cause}; {hint}")
         if step.result != COMMAND:
             raise faults.in_function(step.function, "after_pass is a command, so it gives None")
         return step
@@ -283,8 +291,20 @@ class World(Generic[A]):
 
     def vocabulary(self, options: Options) -> Vocabulary:
         closing = self.closing_step(options)
-        result = closing.parameters[0] if closing and closing.parameters else COMMAND
-        return Vocabulary((*self.primitives(options), *CORE), dict(self._constants), result)
+        taken = closing.parameters if closing else ()
+        result = outputs(taken) if len(taken) > 1 else taken[0] if taken else COMMAND
+        primitives = *self.primitives(options), *CORE
+        firm = [*RESERVED, *self._constants, *(p.name for p in primitives if not p.optional)]
+        enums = member_names([*primitives, *filter(None, [closing])], firm)
+        firm += (name for names in enums.values() for name in names)
+
+        hidden, visible = set(map(str.casefold, firm)), []
+        for primitive in primitives:
+            if not primitive.optional or primitive.name.casefold() not in hidden:
+                visible.append(primitive)
+                hidden.add(primitive.name.casefold())
+        several = taken if len(taken) > 1 else ()
+        return Vocabulary(tuple(visible), dict(self._constants), result, several, enums)
 
     def _taken(self, name: str) -> str:
         return f"the {self.name} world cannot declare {name}: the name is taken"

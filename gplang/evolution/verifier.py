@@ -6,18 +6,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gplang.evolution.variation.grammar import in_scope
+from gplang.evolution.variation.scopes import is_bound, uses_local
 from gplang.jit.arrays import Ints, records
 from gplang.jit.kernel import compiled
-from gplang.language.tree import Kind, Symbol
-from gplang.language.types import COMMAND
+from gplang.language.tree import Kind, Symbol, makes_array
+from gplang.language.types import ARRAY, COMMAND
 from gplang.machine.codec import Codec
 from gplang.machine.genome import Genomes, after, depth_of, genome_at, size_up, symbol_of
 from gplang.support import limits
 
-SIGNATURE = records(type=np.int64, fewest=np.int64, most=np.int64, first=np.int64, last=np.int64)
+SIGNATURE = records(
+    type=np.int64,
+    fewest=np.int64,
+    most=np.int64,
+    first=np.int64,
+    last=np.int64,
+    makes_array=np.bool_,
+)
 
 
 class Typing(NamedTuple):
+    """The typing rules of one codec, as tables."""
+
     signatures: NDArray[Any]
     """By symbol: its type, how many children it may have, and where its parameters are."""
     parameters: Ints
@@ -25,6 +35,9 @@ class Typing(NamedTuple):
     """The type of each tree."""
     scopes: NDArray[np.bool_]
     """By tree and symbol."""
+    arrays: NDArray[np.bool_]
+    """By tree, whether it is the first value of an array's `var`."""
+    symbols: NDArray[Any]
 
 
 def verify(genomes: Genomes, codec: Codec) -> bool:
@@ -34,17 +47,28 @@ def verify(genomes: Genomes, codec: Codec) -> bool:
         first = len(parameters)
         parameters += map(codec.types.index, symbol.parameters)
         type_ = codec.types.index(symbol.result)
-        signatures.append((type_, *_children(symbol), first, len(parameters) - 1))
+        signatures.append(
+            (type_, *_children(symbol), first, len(parameters) - 1, makes_array(symbol))
+        )
     roots = np.array(codec.root_types)
     scopes = [[in_scope(s, tree, codec) for s in codec.symbols] for tree in range(len(roots))]
-    typing = Typing(np.array(signatures, SIGNATURE), np.array(parameters), roots, np.array(scopes))
+    declared = (definition.symbol for definition in codec.definitions)
+    arrays = [s.kind is Kind.VARIABLE and s.result == ARRAY for s in declared] + [False]
+    typing = Typing(
+        np.array(signatures, SIGNATURE),
+        np.array(parameters),
+        roots,
+        np.array(scopes),
+        np.array(arrays),
+        codec.symbol_table.symbols,
+    )
     return _verify(genomes, typing)
 
 
 def _children(symbol: Symbol) -> tuple[int, int]:
     count = len(symbol.parameters)
     if symbol.kind in (Kind.BLOCK, Kind.AND, Kind.OR):
-        return 0, limits.NODES
+        return int(symbol.kind is Kind.BLOCK and symbol.result != COMMAND), limits.NODES
     if symbol.primitive and symbol.primitive.folds:
         return count, limits.NODES
     return count - (symbol.kind is Kind.IF and symbol.result == COMMAND), count
@@ -64,6 +88,11 @@ def _verify(genomes: Genomes, typing: Typing) -> bool:
                 return False
             if not typing.scopes[tree, symbol] or not _has_its_children(nodes, node, typing):
                 return False
+            if typing.signatures[symbol].makes_array != (depth == 0 and typing.arrays[tree]):
+                return False
+            record = typing.symbols[symbol]
+            if uses_local(record) and not is_bound(typing.symbols, nodes, 0, node, record.operand):
+                return False
         if tree != len(typing.roots) - 1:
             return False
     return True
@@ -71,8 +100,10 @@ def _verify(genomes: Genomes, typing: Typing) -> bool:
 
 def _has_its_children(nodes: Ints, node: int, typing: Typing) -> bool:
     signature, child, count = typing.signatures[symbol_of(nodes[node])], node + 1, 0
+    is_block = typing.symbols[symbol_of(nodes[node])].kind == Kind.BLOCK
     while child < after(nodes, node):
-        wanted = typing.parameters[min(signature.first + count, signature.last)]
+        place = int(after(nodes, child) == after(nodes, node)) if is_block else count
+        wanted = typing.parameters[min(signature.first + place, signature.last)]
         if typing.signatures[symbol_of(nodes[child])].type != wanted:
             return False
         child, count = after(nodes, child), count + 1

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import numpy as np
+
 from gplang.language.primitives import Primitive, Vector, declare
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -80,7 +82,7 @@ def at_least(a: float, b: float) -> bool:
 
 @core("=")
 def equal(a: float, b: float) -> bool:
-    """Whether two numbers are equal."""
+    """Whether two numbers, or two members of one enum, are equal."""
     return a == b
 
 
@@ -136,6 +138,33 @@ def cosine(x: float) -> float:
 def sigmoid(x: float) -> float:
     """1 / (1 + exp(−x))."""
     return 0.0 if x < -709 else 1 / (1 + math.exp(-x))
+
+
+@core("floor", optional=True, laws=("(floor (floor ?a)) => (floor ?a)",))
+def floor(x: float) -> float:
+    """The number rounded down."""
+    return float(np.floor(x))
+
+
+@core("mod", optional=True, laws=("(mod ?a 0) => 0",))
+def modulo(a: float, b: float) -> float:
+    """The remainder, with the divisor's sign; 0 when the divisor is 0."""
+    return a % b if b != 0 else 0.0
+
+
+@core("tanh", optional=True)
+def hyperbolic_tangent(x: float) -> float:
+    """The hyperbolic tangent."""
+    return math.tanh(x)
+
+
+@core("pow", optional=True)
+def protected_power(a: float, b: float) -> float:
+    """Protected power: of |a| unless b is whole, at most 1e300 in size, and 1 for 0 to below 0."""
+    if a == 0 and b < 0:
+        return 1.0
+    size = 1e300 if b * protected_log(a) > 691 else least(math.pow(abs(a), b), 1e300)
+    return -size if a < 0 and floor(b) == b and floor(b / 2) != b / 2 else size
 
 
 @core("p.")

@@ -1,6 +1,7 @@
 """Printer of numeric programs in infix notation, for reading only."""
 
 from gplang.language.printer import show_number
+from gplang.language.syntax.forms import quote
 from gplang.language.tree import Kind, Node, Program
 from gplang.language.types import NUMBER
 from gplang.support.recursion import Recursive, unwind
@@ -33,13 +34,19 @@ def _name(name: str) -> str:
 
 def _written(node: Node) -> Recursive[tuple[str, int]]:
     """With how tightly it binds."""
-    name, parts = node.symbol.name, []
+    name = node.symbol.name
+    parts: list[tuple[str, int]] = []
     for child in node.children:
         parts.append((yield _written(child)))
     if node.symbol.kind is Kind.LITERAL:
         return show_number(node.value), _SUM if node.value < 0 else _ATOM
+    if (statement := _statement(node, [text for text, _ in parts])) is not None:
+        return statement, _ATOM
+    if node.symbol.kind is Kind.HOLE:
+        return parts[0]
     if not parts:
         return _name(name), _ATOM
+    name = "if" if node.symbol.kind is Kind.IF else name
     if name not in _LEVELS:
         return f"{name}({', '.join(text for text, _ in parts)})", _ATOM
     if name == "-" and len(parts) == 1:
@@ -55,6 +62,23 @@ def _written(node: Node) -> Recursive[tuple[str, int]]:
             regroups = name == "+" or (name == "*" and " / " not in part[0])
             text += f" {name.replace('%', '/')} {_bound(part, level + (not regroups))}"
     return text, level
+
+
+def _statement(node: Node, parts: list[str]) -> str | None:
+    """For the forms that mathematics has no notation for."""
+    name = _name(node.symbol.name)
+    match node.symbol.kind:
+        case Kind.BLOCK:
+            return f"{{{'; '.join(parts)}}}"
+        case Kind.LET:
+            return f"(let {name} = {parts[0]} in {parts[1]})"
+        case Kind.FOR:
+            return f"for {name} < {parts[0]}: {parts[1]}"
+        case Kind.SET | Kind.SET_LOCAL:
+            return f"{name} := {parts[0]}"
+        case Kind.STRING:
+            return quote(node.symbol.name, '"')
+    return None
 
 
 def _bound(part: tuple[str, int], level: int) -> str:

@@ -3,13 +3,14 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from enum import Enum, EnumType
 from functools import partial
 from typing import Annotated, Any, NewType, TypeAlias, get_args, get_origin, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gplang.language.types import ANY_VECTOR, BOOL, COMMAND, NUMBER, Type, vector
+from gplang.language.types import ANY_VECTOR, BOOL, COMMAND, FAMILIES, NUMBER, Type, vector
 from gplang.support.errors import GplangError
 
 Vector: TypeAlias = NDArray[np.float64]
@@ -47,6 +48,10 @@ class Primitive:
     """Whether it takes more than its two arguments, from left to right."""
     laws: tuple[str, ...] = ()
     """Rewrites that hold for all values, NaN too, each as `(* ?a 1) => ?a`."""
+    optional: bool = False
+    """Whether a search uses it only if asked to, and any other declaration may take its name."""
+    annotations: tuple[Any, ...] = field(default=(), compare=False)
+    """Of its parameters and then its result, which tell an `int` or an enum from a `float`."""
 
     @property
     def help(self) -> str:
@@ -66,11 +71,20 @@ class Vocabulary:
     constants: Mapping[str, float] = field(default_factory=dict)
     result: Type = COMMAND
     """The type of a program's body."""
+    outputs: tuple[Type, ...] = ()
+    """The types of the values in that, if the world takes several."""
+    enums: Mapping[Type, tuple[str, ...]] = field(default_factory=dict)
+    """The names of each one's members, in order."""
 
     @property
     def own(self) -> list[Primitive]:
         """The world's primitives, without those of the core."""
         return [primitive for primitive in self.primitives if primitive.takes_agent]
+
+
+def members_of(annotation: object) -> tuple[Enum, ...]:
+    """Those of an enum, and none of anything else."""
+    return tuple(annotation) if isinstance(annotation, EnumType) else ()
 
 
 def hints_of(function: Callable[..., Any]) -> dict[str, Any]:
@@ -108,10 +122,14 @@ def declare(
             if not isinstance(length, int | np.integer) or length < 1:
                 raise refuse(f"the length of {part} must be 1 or more, or an option that is")
             return vector(int(length))
+        if members_of(hint):
+            if (name := members_of(hint)[0].__class__.__name__) in FAMILIES:
+                raise refuse(f"an enum cannot be named {name}, as one of gplang's types is")
+            return Type(name)
         if part == "return" and hint not in (type(None), bool, int, float):
-            raise refuse("annotate what it returns as None, bool, int or float")
-        if part != "return" and hint not in (bool, float, Vector):
-            raise refuse(f"annotate {part} as bool, float or Vector")
+            raise refuse("annotate what it returns as None, bool, int, float or an enum")
+        if part != "return" and hint not in (bool, int, float, Vector):
+            raise refuse(f"annotate {part} as bool, int, float, Vector or an enum")
         return _TYPES[hint]
 
     if traits.get("operand") is not None:
@@ -122,4 +140,5 @@ def declare(
     if takes_agent and ANY_VECTOR in (*parameters, result):
         raise refuse("give the length of each vector, as in Annotated[Vector, 3]")
     name = name or function.__name__.replace("_", "-")
+    traits["annotations"] = tuple(map(hints.get, [*names, "return"]))
     return Primitive(name, function, parameters, result, takes_agent, **traits)

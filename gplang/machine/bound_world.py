@@ -12,7 +12,7 @@ from gplang.jit import lanes
 from gplang.jit.arrays import window
 from gplang.jit.hints import opaque
 from gplang.jit.linking import Bindings, Linker, digest_of
-from gplang.language.primitives import Primitive, hints_of
+from gplang.language.primitives import Primitive, hints_of, members_of
 from gplang.language.types import BOOL, NUMBER
 from gplang.machine import codegen, externs
 from gplang.machine.instructions import Op, Outcome
@@ -59,6 +59,7 @@ class BoundWorld:
                 *codegen.apply_to_batch(by_op if world.lockstep else {}, self.lengths),
                 *codegen.describe(self.behaviour_size, len(world.measures), bool(self.ages)),
                 f"# {digest_of(self.functions) if world.compiled else ''}",
+                *(f"# {type_.name!a}: {names!a}" for type_, names in self.vocabulary.enums.items()),
             ]
         )
         """Equal sources share compiled code, so this holds a digest of the world's code too."""
@@ -87,8 +88,13 @@ class BoundWorld:
                 hooks[role] = self._checked(hooks[role], subject, expected)
         namespace: dict[str, Any] = {**vars(lanes), **hooks, "__name__": __name__}
         namespace |= {"Outcome": Outcome, "window": window, "opaque": opaque}
+        namespace |= {"whole": codegen.whole, "place_in": codegen.place_in}
         for op, primitive in self._primitives.items():
             wanted = {BOOL: returns.CONDITION, NUMBER: returns.NUMBER}.get(primitive.result)
+            for place, members in enumerate(map(members_of, primitive.annotations)):
+                namespace[f"members_{op}_{place}"] = members
+            if members := members_of(primitive.annotations[-1]):
+                wanted = returns.one_of(members)
             namespace[f"op_{op}"] = self._checked(
                 primitive.function, "this reporter", wanted if primitive.takes_agent else None
             )

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gplang.contract.agent import Agent, Case
 from gplang.contract.world import Options, World
@@ -73,6 +74,11 @@ class Cases:
         names = [field.name for field in declared if field.compare and field.name != "limit"]
         contents = (b"".join(_content(getattr(c.agent, n)) for n in names) for c in self.all)
         return [int.from_bytes(hashlib.blake2b(each, digest_size=8).digest()) for each in contents]
+
+    @cached_property
+    def seeds(self) -> NDArray[np.uint64]:
+        """For each case, the state that `random` starts from."""
+        return np.array(self.digests, np.uint64)
 
     @cached_property
     def packed(self) -> packing.Packed:

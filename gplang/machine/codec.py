@@ -8,19 +8,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gplang.jit.arrays import records
-from gplang.language.tree import Definition, Kind, Node, Program, Symbol
-from gplang.language.types import BOOL, COMMAND, Type
+from gplang.language.tree import RANDOM, Definition, Kind, Node, Program, Symbol, declaration_of
+from gplang.language.types import ARRAY, BOOL, COMMAND, Type
 from gplang.machine.bound_world import BoundWorld
 from gplang.machine.genome import Genome, depth_of, pack, symbol_of
+from gplang.machine.instructions import Op
+from gplang.support import limits
 
 SYMBOL = records(
     kind=np.uint8,
     is_bool=np.bool_,
     is_pure=np.bool_,
+    may_have_effect=np.bool_,
     op=np.uint16,
     type=np.uint16,  # of the result, as an index into `Codec.types`
     width=np.uint16,  # of the result
-    operand=np.uint32,  # a slot, an offset, a tree's index, a vector length or a primitive's own
+    operand=np.uint32,  # a slot, offset, tree, vector length, local's number or primitive's own
     arity=np.uint32,
     room=np.uint32,  # the width of all its parameters
     value=np.float64,
@@ -36,8 +39,14 @@ class SymbolTable(NamedTuple):
     closing_op: int
     """The step after each pass, or 0."""
     once: bool
+    idle_turns: int
+    idle_turns_with_arrays: int
+    """The limit on loop turns without a step, before and after a case has written an array."""
+    has_random: bool
     asks_once: bool = False
     """Whether a pure sensor's answer is used again. Only a search may, as it checks the world."""
+    prints: bool = False
+    """Whether `print` stops the interpreter, for its line to be shown."""
 
 
 class Codec:
@@ -60,10 +69,18 @@ class Codec:
         self._place(variables)
         for definition in definitions:
             self._place(definition.parameters)
+        self._locals: dict[Symbol, int] = {}
         table = np.array([self._record(symbol) for symbol in self.symbols], SYMBOL)
-        trees = len(definitions) + 1
+        idle_turns = bound.options.max_idle_turns
         self.symbol_table = SymbolTable(
-            table, len(variables), trees, bound.closing_op, bound.world.once
+            table,
+            len(variables),
+            len(definitions) + 1,
+            bound.closing_op,
+            bound.world.once,
+            idle_turns or limits.IDLE_TURNS,
+            idle_turns or limits.IDLE_TURNS_WITH_ARRAYS,
+            RANDOM in self.numbers,
         )
 
     @classmethod
@@ -92,19 +109,30 @@ class Codec:
             self._operands[holder.owner, holder.name] = offset if holder.result.width else index
 
     def _record(self, symbol: Symbol) -> tuple[object, ...]:
-        op = operand = 0
+        op, operand = int(_op_of(symbol)), 0
         if symbol.primitive:
             op = self.bound.op_of(symbol.primitive)
             length = max(type_.length for type_ in (symbol.result, *symbol.parameters))
             operand = length if symbol.primitive.operand is None else symbol.primitive.operand
         elif symbol.kind in (Kind.VARIABLE, Kind.SET, Kind.CALL, Kind.PARAMETER):
             operand = self._operands[symbol.owner, symbol.name]
+        elif local := declaration_of(symbol):
+            operand = self._locals.setdefault(local, len(self._locals))
         result, parameters = symbol.result, symbol.parameters
         room = sum(parameter.width for parameter in parameters)
         type_ = self.types.index(result)
-        flags = result == BOOL, bool(symbol.primitive and symbol.primitive.pure)
+        is_pure = bool(symbol.primitive and symbol.primitive.pure)
+        flags = result == BOOL, is_pure, symbol.has_effect or symbol.kind is Kind.CALL
         sizes = len(parameters), room
         return symbol.kind, *flags, op, type_, result.width, operand, *sizes, symbol.value
+
+
+def _op_of(symbol: Symbol) -> Op:
+    """For what is no primitive, the instruction that takes its arguments, if one does."""
+    if symbol.kind is not Kind.INTRINSIC:
+        return Op.COPY
+    is_of_vector = symbol.name in ("get", "length") and symbol.parameters[0] != ARRAY
+    return Op[f"VECTOR_{symbol.name}".upper() if is_of_vector else symbol.name.upper()]
 
 
 def assemble(

@@ -1,10 +1,15 @@
 """Code generation: Python source for the functions that dispatch an opcode to a primitive."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
-from gplang.language.primitives import Primitive
+import numpy as np
+
+from gplang.language.primitives import Primitive, members_of
 from gplang.language.types import ANY_VECTOR, BOOL, COMMAND, Type
 
+_LARGEST_WHOLE = 2.0**53
 _ANY_LENGTH = "at.operand"
 _FEW = 6
 """A world with no more primitives than this tests for each in turn, before any table of jumps.
@@ -60,6 +65,21 @@ def describe(traits: int, measures: int, has_curve: bool) -> Iterator[str]:
     yield "    return"
 
 
+def whole(number: float) -> int:
+    """A number as an `int` parameter gets it: rounded down, and 0 if it is not finite."""
+    if not abs(number) < math.inf:
+        return 0
+    return int(np.floor(min(max(number, -_LARGEST_WHOLE), _LARGEST_WHOLE)))
+
+
+def place_in(members: tuple[Any, ...], member: Any) -> int:
+    """The value that an enum's member has in memory."""
+    for place in range(len(members)):
+        if members[place] == member:
+            return place
+    raise ValueError("a reporter gave a value that is no member of the enum it is annotated with")
+
+
 def _variants(op: int, primitive: Primitive, lengths: Sequence[int]) -> list[tuple[str, str]]:
     """The test for each, and the length of its vectors."""
     if not primitive.is_generic:
@@ -81,20 +101,27 @@ def _call(op: int, primitive: Primitive, length: str, *, is_move: bool = False) 
     def width(type_: Type) -> str:
         return length if type_ == ANY_VECTOR else str(type_.width)
 
-    def read(start: str, type_: Type) -> str:
+    def read(start: str, type_: Type, place: int = -1) -> str:
         if type_.name == "vector":
             return f"window(memory, {start}, {width(type_)})"
+        if primitive.annotations[place] is int:
+            return f"whole(memory[{start}])"
+        if members_of(primitive.annotations[place]):
+            return f"members_{op}_{place}[int(memory[{start}])]"
         return f"memory[{start}] != 0" if type_ == BOOL else f"memory[{start}]"
 
     arguments = ["agent"] * primitive.takes_agent
     arguments += ["int(at.operand)"] * (primitive.operand is not None)
     start, result = "at.args", primitive.result
-    for parameter in primitive.parameters:
-        arguments.append(read(start, parameter))
-        is_apart = is_move and len(primitive.parameters) == 2
+    for place, parameter in enumerate(primitive.parameters):
+        arguments.append(read(start, parameter, place))
+        is_apart = is_move and len(primitive.parameters) == 2 and result != COMMAND
         start = "at.second" if is_apart else f"{start} + {width(parameter)}"
     arguments += [read("at.out", result)] * (result.name == "vector")
-    return "memory[at.out] = " * (result.name == "number") + f"op_{op}({', '.join(arguments)})"
+    call = f"op_{op}({', '.join(arguments)})"
+    if result.family == "enum":
+        call = f"place_in(members_{op}_{len(primitive.parameters)}, {call})"
+    return "memory[at.out] = " * (result.family in ("number", "enum")) + call
 
 
 def _indented(lines: Iterable[str], levels: int) -> Iterator[str]:

@@ -19,7 +19,7 @@ from gplang.machine.cases import Cases
 from gplang.machine.codec import SymbolTable
 from gplang.machine.genome import Genomes, take
 from gplang.machine.instructions import Code, Ending, enlarged, new_code
-from gplang.machine.scoring import CURSOR, DESCRIPTION, Details, Job, Scores, ThreadState
+from gplang.machine.scoring import CURSOR, DESCRIPTION, NO_SEEDS, Details, Job, Scores, ThreadState
 from gplang.support.errors import MISTAKES, GplangError
 from gplang.support.threads import ThreadPool, counter, private
 
@@ -37,6 +37,8 @@ _CASES_AT_ONCE = 16
 Scorer: TypeAlias = Callable[..., int]
 """`scoring.score` or `batch.score_batches`."""
 SideTask: TypeAlias = Callable[[], object] | None
+Listener: TypeAlias = Callable[[int, Code], object]
+"""Is told of each `print`, with the index of the case, and the code as it stands."""
 
 _kernels: WeakKeyDictionary[World[Any], dict[object, Kernel[..., int]]] = WeakKeyDictionary()
 
@@ -62,6 +64,13 @@ class Evaluator:
         self._states: dict[object, list[ThreadState]] = {}
         self._lanes: list[batch.Lanes] = []
         self._last_seconds = 0.0
+        self._listener: Listener | None = None
+
+    def heard_by(self, listener: Listener) -> "Evaluator":
+        """One for a symbol table that `prints`. It runs every instruction, case after case."""
+        heard = Evaluator(self.bound, compiled=self._compiled, skip_cycles=False, in_batches=False)
+        heard._listener = listener
+        return heard
 
     def columns(self, details: Details) -> int:
         described = DESCRIPTION + self.bound.behaviour_size + len(self.bound.world.measures)
@@ -101,6 +110,7 @@ class Evaluator:
                 stretches,
                 per_claim,
                 starts,
+                cases.seeds if symbol_table.has_random else NO_SEEDS,
                 scores,
                 self._skip_cycles,
                 counter(),
@@ -158,6 +168,8 @@ class Evaluator:
                 raise
             if ending == Ending.NEEDS_ROOM:
                 states[thread] = states[thread]._replace(code=enlarged(states[thread].code))
+            elif ending == Ending.PRINTED and self._listener:
+                self._listener(int(states[thread].cursor[0].case), states[thread].code)
             return ending == Ending.FINISHED
 
         if isinstance(kernel, Kernel):

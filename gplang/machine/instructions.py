@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gplang.jit.arrays import Floats, Ints, records
+from gplang.support.limits import ARRAY_NUMBERS
+from gplang.support.random_streams import Stream
 from gplang.support.threads import private
 
 
@@ -24,7 +26,18 @@ class Op(IntEnum):
     PASS = 6
     """The end of a program that runs again."""
     FINISH = 7
-    FIRST_PRIMITIVE = 8
+    COUNT_UP = 8
+    """The test of a `for`. Its slots are the local, the count, and the next index."""
+    PRINT = 9
+    ARRAY = 10
+    GET = 11
+    PUT = 12
+    FILL = 13
+    LENGTH = 14
+    VECTOR_GET = 15
+    VECTOR_LENGTH = 16
+    RANDOM = 17
+    FIRST_PRIMITIVE = 18
 
 
 PARTIAL = 1
@@ -41,7 +54,7 @@ class Outcome(IntEnum):
 
 
 class Ending(IntEnum):
-    """The interpreter's exit status. After the first two, the case goes on."""
+    """The interpreter's exit status. After PAUSED, NEEDS_ROOM and PRINTED, the case goes on."""
 
     PAUSED = 0
     NEEDS_ROOM = 1
@@ -50,6 +63,7 @@ class Ending(IntEnum):
     OUT_OF_STEPS = 4
     STALLED = 5
     OVERSIZED = 6
+    PRINTED = 7
 
     def __str__(self) -> str:
         return self.name.lower().replace("_", "-")
@@ -61,13 +75,18 @@ INSTRUCTION = records(
     out=np.uint32,  # the slot of the result
     operand=np.uint32,
     node=np.uint32,  # the node that it came from
-    frame=np.uint32,  # the instruction that records the call it is in
+    frame=np.uint32,  # the instruction that records the call, `let` or `for` that it is in
 )
 
 REGISTERS = records(
     pc=np.uint32,
     idle=np.int64,  # loop turns and passes in a row with no step
+    idle_limit=np.int64,
     steps_at_turn=np.int64,
+    changed=np.bool_,  # whether an array has changed, or `random` was asked, since the cycle mark
+    heap_used=np.int64,
+    heap_needed=np.int64,  # by an array that did not fit
+    printed=np.uint32,  # the latest `print` instruction to run
     instructions=np.int64,  # how many are in use
     slots=np.int64,  # how many are in use
     variable_slots=np.int64,
@@ -89,6 +108,10 @@ class Code(NamedTuple):
     roots: Ints
     """Where each of the genome's trees starts."""
     registers: NDArray[Any]
+    heap: Floats
+    """The elements of the arrays."""
+    rng: Stream
+    """The state of `random`."""
 
 
 def new_code(trees: int, room: int = 1024) -> Code:
@@ -99,15 +122,19 @@ def new_code(trees: int, room: int = 1024) -> Code:
         private(room, np.float64),
         private(trees, np.int64),
         private(1, REGISTERS),
+        private(0, np.float64),
+        private(1, np.uint64),
     )
 
 
-def enlarged(code: Code) -> Code:
-    """The same code with twice the room."""
+def enlarged(code: Code, heap: int = 0) -> Code:
+    """The same code with a heap of the size needed or given, or else with twice the other room."""
 
-    def doubled(old: NDArray[Any]) -> NDArray[Any]:
-        new = private(2 * len(old), old.dtype)
+    def grown(old: NDArray[Any], size: int = 0) -> NDArray[Any]:
+        new = private(size or 2 * len(old), old.dtype)
         new[: len(old)] = old
         return new
 
-    return Code._make([*map(doubled, code[:4]), code.roots, code.registers])
+    if (heap := max(heap, int(code.registers[0].heap_needed))) > len(code.heap):
+        return code._replace(heap=grown(code.heap, max(heap, min(2 * heap, ARRAY_NUMBERS))))
+    return Code._make([*map(grown, code[:4]), *code[4:]])

@@ -1,22 +1,22 @@
 """The bytecode interpreter's loop. Linked to a world, it runs compiled or as plain Python."""
 
-import math
-
 from gplang.contract.agent import Agent
+from gplang.machine import intrinsics
 from gplang.machine.externs import apply, situation
 from gplang.machine.instructions import Code, Ending, Op, Outcome
 from gplang.machine.lowering.builder import Unit
 from gplang.machine.lowering.translation import lower
-from gplang.support.limits import IDLE_TURNS, NODES
+from gplang.support.limits import ARRAY_NUMBERS, NODES
 
 _MOST_INSTRUCTIONS = 8 * NODES
 """More than any checked program needs. Evolved functions that call each other can pass it."""
 
 
-def rewind(code: Code) -> None:
+def rewind(unit: Unit) -> None:
     """Go to the start of a case. What has been lowered stays."""
-    registers = code.registers[0]
-    registers.pc = registers.idle = registers.steps_at_turn = 0
+    registers = unit.code.registers[0]
+    registers.pc = registers.idle = registers.steps_at_turn = registers.heap_used = 0
+    registers.idle_limit = unit.symbol_table.idle_turns
 
 
 def advance(
@@ -26,7 +26,7 @@ def advance(
 
     Gives the reason, and the fuel that is left.
     """
-    instructions, yes, no, memory, _, _ = unit.code
+    instructions, yes, no, memory, _, _, heap, _ = unit.code
     registers = unit.code.registers[0]
     pc, until = registers.pc, min(until, agent.limit)
     if agent.done or agent.steps >= until:
@@ -51,16 +51,16 @@ def advance(
         elif at.op == Op.PASS or at.op == Op.TURN:
             pc = yes[pc]
             registers.idle = registers.idle + 1 if agent.steps == registers.steps_at_turn else 0
-            if registers.idle >= IDLE_TURNS:
+            if registers.idle >= registers.idle_limit:
                 ending = Ending.STALLED
                 break
             if skip_cycles and at.op == Op.PASS:
                 here, passes = situation(agent), passes + 1
-                if here == mark and mark_idle >= 0 and _variables_are_as_marked(unit.code):
+                if here == mark and mark_idle >= 0 and _memory_is_as_marked(unit.code):
                     _skip_cycles(unit.code, agent, until, mark_steps, mark_idle)
                 elif passes & (passes - 1) == 0:
                     mark, mark_steps, mark_idle = here, agent.steps, int(registers.idle)
-                    _mark_variables(unit.code)
+                    _mark_memory(unit.code)
             registers.steps_at_turn = agent.steps
         elif at.op == Op.COPY:
             for i in range(at.operand):
@@ -79,9 +79,31 @@ def advance(
                 break
         elif at.op == Op.JUMP:
             pc = yes[pc]
-        else:
+        elif at.op == Op.FINISH:
             ending = Ending.FINISHED
             break
+        elif at.op == Op.COUNT_UP:
+            index = memory[at.args] = memory[at.args + 2]
+            pc = yes[pc] if index < memory[at.args + 1] else no[pc]
+            memory[at.args + 2] = index + 1
+        elif at.op == Op.GET:
+            intrinsics.get(memory, heap, at)
+            pc = yes[pc]
+        elif at.op == Op.PUT:
+            intrinsics.put(unit, at)
+            pc = yes[pc]
+        elif at.op == Op.PRINT:
+            ending, registers.printed, pc = Ending.PRINTED, pc, yes[pc]
+            break
+        elif at.op == Op.ARRAY:
+            needed = intrinsics.allocate(unit.code, at)
+            if needed > len(heap):
+                ending = Ending.OVERSIZED if needed > ARRAY_NUMBERS else Ending.NEEDS_ROOM
+                registers.heap_needed, fuel = needed * (needed <= ARRAY_NUMBERS), fuel + 1
+                break
+            pc, fuel = yes[pc], max(0, fuel - intrinsics.fuel_for(memory[at.out + 1]))
+        else:
+            pc, fuel = yes[pc], max(0, fuel - intrinsics.run_other(unit, at))
     registers.pc = pc
     return ending, fuel
 
@@ -92,19 +114,19 @@ def _interruption(agent: Agent) -> Ending:
     return Ending.OUT_OF_STEPS if agent.steps >= agent.limit else Ending.PAUSED
 
 
-def _mark_variables(code: Code) -> None:
-    count = code.registers[0].variable_slots
+def _mark_memory(code: Code) -> None:
+    """Variables are copied. Arrays may be large, so any change to one is noted instead."""
+    count, code.registers[0].changed = code.registers[0].variable_slots, False
     for slot in range(count):
         code.memory[count + slot] = code.memory[slot]
 
 
-def _variables_are_as_marked(code: Code) -> bool:
+def _memory_is_as_marked(code: Code) -> bool:
     count = code.registers[0].variable_slots
     for slot in range(count):
-        now, then = code.memory[slot], code.memory[count + slot]
-        if now != then or math.copysign(1, now) != math.copysign(1, then):
+        if not intrinsics.is_same(code.memory[slot], code.memory[count + slot]):
             return False
-    return True
+    return not code.registers[0].changed
 
 
 def _skip_cycles(code: Code, agent: Agent, until: int, mark_steps: int, mark_idle: int) -> None:
@@ -112,6 +134,6 @@ def _skip_cycles(code: Code, agent: Agent, until: int, mark_steps: int, mark_idl
     registers = code.registers[0]
     steps, idle = agent.steps - mark_steps, int(registers.idle) - mark_idle
     if steps == 0:
-        registers.idle += (IDLE_TURNS - 1 - registers.idle) // idle * idle
+        registers.idle += (registers.idle_limit - 1 - registers.idle) // idle * idle
     elif idle == 0:
         agent.steps += (until - 1 - agent.steps) // steps * steps

@@ -24,6 +24,8 @@ STEPS, ENDING, DESCRIPTION = range(3)
 Details: TypeAlias = bool | Literal["curves"]
 """Whether they are wanted, and if so whether with the curves, which are far the largest part."""
 
+NO_SEEDS = np.zeros(0, np.uint64)
+
 _FUEL_PER_CASE = 100
 """Starting a case uses fuel too, so that many empty programs do not keep Ctrl-C waiting."""
 
@@ -70,6 +72,8 @@ class Job(NamedTuple):
     per_claim: int
     """How many pieces are claimed at once."""
     starts: Any
+    seeds: NDArray[np.uint64]
+    """By case, that of `random`. Empty if no program can ask."""
     scores: Scores
     skip_cycles: bool
     claimed: Ints
@@ -96,7 +100,7 @@ class ThreadState(NamedTuple):
 
 
 def score(job: Job, state: ThreadState, fuel: int) -> int:
-    """Score pieces until none is left (FINISHED), or more fuel (PAUSED) or room is needed."""
+    """Score pieces until none is left (FINISHED), fuel or room is needed, or a line printed."""
     cursor = state.cursor[0]
     while fuel > 0:
         if cursor.case == cursor.last_case and not claim_piece(job, state):
@@ -106,11 +110,13 @@ def score(job: Job, state: ThreadState, fuel: int) -> int:
             return Ending.NEEDS_ROOM.value
         if not cursor.running:
             restart(state.held, job.starts, cursor.case, state.scratch)
-            rewind(state.code)
+            rewind(unit)
+            if len(job.seeds):
+                state.code.rng[0] = job.seeds[cursor.case]
         cursor.begun = cursor.running = True
         agent = load_agent(state.held)
         ending, fuel = advance(unit, agent, fuel, agent.limit, job.skip_cycles)
-        if ending == Ending.PAUSED or ending == Ending.NEEDS_ROOM:
+        if ending == Ending.PAUSED or ending == Ending.NEEDS_ROOM or ending == Ending.PRINTED:
             store_agent(state.held, agent)
             return ending.value
         write_score(job.scores, cursor.program, cursor.case, agent, ending)

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple, get_type_hints
 
 import numpy as np
 
-from gplang.language.tree import Node, Program, primitive_symbol
+from gplang.language.tree import Kind, Node, Program, primitive_symbol
 from gplang.machine.cases import Cases
 from gplang.machine.codec import Codec
-from gplang.machine.evaluator import Evaluator
+from gplang.machine.evaluator import Evaluator, Listener
 from gplang.machine.genome import together
-from gplang.machine.instructions import Ending
+from gplang.machine.instructions import Code, Ending
 from gplang.machine.scoring import DESCRIPTION, ENDING, STEPS
+from gplang.machine.values import Output, printed_line
 from gplang.support.errors import GplangError
 
 
@@ -77,12 +78,17 @@ def finite(number: float) -> float | None:
     return number if math.isfinite(number) else None
 
 
-def assess(evaluator: Evaluator, program: Program, cases: Cases) -> Result:
+def assess(
+    evaluator: Evaluator, program: Program, cases: Cases, output: Output | None = None
+) -> Result:
+    """`output` gets what the program prints; if there are several cases, under their names."""
     bound = evaluator.bound
     codec = Codec.of(bound, program)
-    scores = evaluator.score(
-        together([codec.encode(program)]), codec.symbol_table, cases, details="curves"
-    )
+    genomes, symbol_table = together([codec.encode(program)]), codec.symbol_table
+    if output and program.has(Kind.PRINT):
+        evaluator = evaluator.heard_by(_listener(evaluator, program, cases, output))
+        symbol_table = symbol_table._replace(prints=True)
+    scores = evaluator.score(genomes, symbol_table, cases, details="curves")
     if scores.errors.min() < 0:
         raise GplangError(f"the {bound.world.name} world gave an error below 0, which none may be")
     kinds = {
@@ -97,6 +103,18 @@ def assess(evaluator: Evaluator, program: Program, cases: Cases) -> Result:
         results.append(CaseResult(case.name, error, solved, int(row[STEPS]), ending, measures))
     curve = scores.curves(bound.ages)[0].tolist()
     return Result(float(scores.mean_errors()[0]), results, curve, not bound.world.lockstep)
+
+
+def _listener(evaluator: Evaluator, program: Program, cases: Cases, output: Output) -> Listener:
+    nodes, named = program.nodes, {0} if len(cases) == 1 else set()
+
+    def listen(case: int, code: Code) -> None:
+        if case not in named:
+            named.add(case)
+            output(f"; {cases.all[case].name}")
+        output(printed_line(code, nodes, evaluator.bound.vocabulary))
+
+    return listen
 
 
 def error_of(evaluator: Evaluator, program: Program, cases: Cases) -> float:

@@ -10,6 +10,7 @@ from gplang.language.tree import Program
 from gplang.machine.bound_world import BoundWorld
 from gplang.machine.cases import Cases, generate_cases
 from gplang.machine.evaluator import Evaluator
+from gplang.machine.values import Output
 from gplang.runs.config.layers import Layer, validated
 from gplang.runs.config.provenance import Origin
 from gplang.runs.config.settings import Settings
@@ -38,14 +39,18 @@ def evaluator_for(bound: BoundWorld, settings: Layer, pool: ThreadPool) -> Evalu
 
 
 def assess_apart(
-    evaluator: Evaluator, program: Program, cases: Cases, origin: Origin | None
+    evaluator: Evaluator,
+    program: Program,
+    cases: Cases,
+    origin: Origin | None,
+    output: Output | None = None,
 ) -> Result:
     """As `assess`, telling the cases that trained a champion from the others. A user's world is
     checked first, once."""
     if evaluator.bound.world not in _checked:
         check_own_world(evaluator, cases, program)
         _checked.add(evaluator.bound.world)
-    result = assess(evaluator, program, cases)
+    result = assess(evaluator, program, cases, output)
     return result._replace(unseen=origin.unseen(cases, evaluator.bound)) if origin else result
 
 

@@ -92,16 +92,12 @@ def test_two_functions_in_one_file_cannot_claim_one_name():
 def rest(agent) -> None: ...
 
 
-def two_values(agent, left: float, right: float) -> None: ...
-
-
 def no_vector(agent, out: float) -> None: ...
 
 
 @pytest.mark.parametrize(
     ("role", "function", "cause"),
     [
-        ("after_pass", two_values, "takes 2 values, but a program gives one"),
         ("curve", no_vector, "a curve fills its last parameter"),
         ("behaviour", lambda agent: (1, 2), "annotate each number"),
         ("error", lambda: 0, r"must take \(agent\)"),

@@ -3,21 +3,23 @@ import math
 import numpy as np
 import pytest
 
-from gplang.machine import evaluator, interpreter
+from gplang.language.tree import Kind
+from gplang.machine import evaluator
+from gplang.machine.cases import Cases
 from gplang.machine.codec import Codec
 from gplang.machine.evaluator import Evaluator
 from gplang.machine.genome import RAN, together
 from gplang.machine.instructions import Ending
 from gplang.machine.stepping.episode import Episode
+from gplang.runs.results import assess
 from gplang.support.threads import ThreadPool
 from tests.helpers import bound_world, cases_of, episode_of, parse, result_of
 from tests.oracle import Walker
 from tests.scribbler import scribble
-from tests.slate import AGAIN, make_slate
+from tests.slate import AGAIN
 
 IDLE_TURNS = 30
-IMPATIENT = make_slate(once=False)
-"""Compiled with a low limit on idle turns, so that the slow implementations can reach it."""
+"""A low limit, so that the slow implementations can reach it."""
 
 
 def outcome(bound, program, cases, **how):
@@ -41,17 +43,21 @@ def naive_outcome(world, program, cases):
             [agent.steps, walker.ending, agent.place, agent.checksum, agent.count, agent.rolls]
         )
     ran = set().union(*(walker.ran for walker in walkers))
+    for node in program.nodes:
+        if node.symbol.kind is Kind.PRINT and id(node) in ran:
+            inner = [each for each, _ in node.walk()][1:]
+            if not any(each.symbol.has_effect or each.symbol.kind is Kind.CALL for each in inner):
+                ran.update(map(id, inner))  # skipped, but marked, as an edit there could matter
     return [errors, solved, details], [id(node) in ran for node, _ in program.walk()]
 
 
 @pytest.mark.parametrize("batch", range(6))
-def test_compiled_and_uncompiled_agree_with_a_naive_walker(batch, monkeypatch):
-    monkeypatch.setattr(interpreter, "IDLE_TURNS", IDLE_TURNS)
-    bound = bound_world(IMPATIENT, cases=2, steps=25)
+def test_compiled_and_uncompiled_agree_with_a_naive_walker(batch):
+    bound = bound_world(AGAIN, cases=2, steps=25, max_idle_turns=IDLE_TURNS)
     cases, endings = cases_of(bound), set()
     for seed in range(500 * batch, 500 * (batch + 1)):
         program = parse(scribble(seed), bound)
-        expected = naive_outcome(IMPATIENT, program, cases)
+        expected = naive_outcome(AGAIN, program, cases)
         assert outcome(bound, program, cases) == expected, seed
         assert outcome(bound, program, cases, skip_cycles=False) == expected, seed
         assert outcome(bound, program, cases, compiled=False) == expected, seed
@@ -68,17 +74,19 @@ def test_compiled_and_uncompiled_agree_with_a_naive_walker(batch, monkeypatch):
         "(if even? (while (if even? (< place 9) false) hop) hop)",
         "(if even? (repeat 3 (if even? hop (say 1))) hop)",
         "(define (twice c) c c) (if even? (twice (if even? hop (say 1))) hop)",
+        "(if even? (for i (if even? 3 0) (if even? hop (say i))) hop)",
+        "(if even? (if [hop even?] (if even? stop hop) (say 1)) hop)",
+        "(if even? (let ((a [hop 1])) (if even? stop (say a))) hop)",
     ],
 )
-def test_a_sensor_is_asked_again_whenever_its_answer_could_differ(text, monkeypatch):
-    monkeypatch.setattr(interpreter, "IDLE_TURNS", IDLE_TURNS)
-    bound = bound_world(IMPATIENT, cases=6, steps=25)
+def test_a_sensor_is_asked_again_whenever_its_answer_could_differ(text):
+    bound = bound_world(AGAIN, cases=6, steps=25, max_idle_turns=IDLE_TURNS)
     program, cases = parse(text, bound), cases_of(bound)
-    assert outcome(bound, program, cases) == naive_outcome(IMPATIENT, program, cases)
+    assert outcome(bound, program, cases) == naive_outcome(AGAIN, program, cases)
 
 
 def test_pausing_anywhere_changes_nothing(monkeypatch):
-    bound = bound_world(AGAIN, cases=5)
+    bound = bound_world(AGAIN, cases=5, max_idle_turns=3000)
     cases = cases_of(bound)
     programs = [parse(scribble(seed) + " hop", bound) for seed in range(60)]
     expected = [outcome(bound, program, cases) for program in programs]
@@ -106,6 +114,79 @@ def test_a_cycle_is_skipped_and_ends_where_it_would_have():
 def test_a_changing_variable_is_no_cycle():
     text = "(var n 0) (set n (+ n 1)) (if (> n 900) stop hop)"
     assert result_of(text, bound_world(AGAIN, steps=5000)).cases[0].steps == 901
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(var a (array 2)) (put a 1 (+ (get a 1) 1)) (if (> (get a 1) 900) stop hop)",
+        "(var a (array 2)) (fill a (+ (get a 0) 1)) (if (> (get a 1) 900) stop hop)",
+        "(if (< random 0.002) stop hop)",
+    ],
+)
+def test_a_changing_array_or_chance_is_no_cycle(text):
+    bound = bound_world(AGAIN, steps=50_000)
+    (case,) = result_of(text, bound).cases
+    assert (case.ending, case.steps > 30) == (Ending.DONE, True)
+    assert [case] == result_of(text, bound, skip_cycles=False).cases
+
+
+def test_an_array_that_has_settled_is_part_of_a_cycle():
+    text = "(var a (array 7)) (put a place 1) hop"
+    assert result_of(text, bound_world(AGAIN, steps=10**12)).cases[0].steps == 10**12
+
+
+def test_random_depends_on_the_case_and_not_on_its_place_or_thread():
+    bound, text = bound_world(AGAIN, cases=6), "(say (floor (* 90 random)))"
+    cases = cases_of(bound)
+    forwards = result_of(text, bound, cases).cases
+    backwards = result_of(text, bound, Cases(cases.all[::-1]), pool=ThreadPool(3)).cases
+    assert forwards == backwards[::-1]
+    assert len({case.error for case in forwards}) > 4
+
+
+def test_printing_changes_no_result_and_gives_the_same_lines_everywhere():
+    bound, lines = bound_world(AGAIN, steps=25, max_idle_turns=IDLE_TURNS), 0
+    cases, machine = cases_of(bound), Evaluator(bound)
+    for seed in range(500):
+        program, compiled, plain = parse(scribble(seed), bound), [], []
+        assert assess(machine, program, cases, compiled.append) == assess(machine, program, cases)
+        Episode(bound, program, cases.all[0], plain.append).advance()
+        assert compiled == plain
+        assert len(plain) == len(Walker(AGAIN, program, cases.all[0], IDLE_TURNS).printed)
+        lines += len(plain)
+    assert lines > 1000
+
+
+def test_what_several_cases_print_stands_under_their_names():
+    bound, lines = bound_world(AGAIN, cases=2), []
+    assess(
+        Evaluator(bound), parse("(print 1) (print 2) stop", bound), cases_of(bound), lines.append
+    )
+    assert lines == ["; slate 1", "1", "2", "; slate 2", "1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("text", "limit", "ending"),
+    [
+        ("(repeat 20000 []) stop", None, Ending.STALLED),
+        ("(repeat 20000 []) stop", 20_001, Ending.DONE),
+        ("(var a (array 1)) (repeat 999999 (put a 0 1)) stop", None, Ending.DONE),
+        ("(var a (array 1)) (repeat 1000000 (put a 0 1)) stop", None, Ending.STALLED),
+        ("(var a (array 1)) (repeat 50 (put a 0 1)) stop", 50, Ending.STALLED),
+        ("(var a (array 1e6)) (while true (fill a 1))", None, Ending.STALLED),
+    ],
+)
+def test_a_program_may_think_longer_with_arrays_or_by_an_option(text, limit, ending):
+    assert result_of(text, bound_world(AGAIN, max_idle_turns=limit)).cases[0].ending == ending
+
+
+@pytest.mark.parametrize("text", ["(var a (array 4000)) hop", "(var a (array 900)) (fill a 1) hop"])
+def test_writing_a_whole_array_uses_fuel(text):
+    bound = bound_world(AGAIN)
+    episode = Episode(bound, parse(text, bound), cases_of(bound).all[0])
+    assert episode.advance(instructions=400) == 0
+    assert episode.agent.steps == 0
 
 
 def test_variables_start_afresh_in_each_case():

@@ -50,7 +50,8 @@ class CensusTaker:
         self._symbols = [constant_symbol("_", 0) if s == LITERAL else s for s in codec.symbols]
         self._names = list(dict.fromkeys(symbol.name for symbol in self._symbols))
         self._words = np.array([self._names.index(symbol.name) for symbol in self._symbols])
-        known = [*self._names, *(p.name for p in codec.bound.vocabulary.primitives)]
+        used, primitives = set(map(str.casefold, self._names)), codec.bound.vocabulary.primitives
+        known = self._names + [p.name for p in primitives if not (p.optional and p.name in used)]
         self._motifs = {
             name: [
                 [

@@ -9,6 +9,7 @@ from gplang.language.primitives import Vocabulary
 from gplang.language.tree import Definition, Kind, Node, Program, Symbol
 
 _MOST_PARTS = 30
+_FIXED = Kind.PARAMETER, Kind.HOLE, Kind.LOCAL, Kind.SET_LOCAL
 
 
 def factored(program: Program, vocabulary: Vocabulary) -> Program:
@@ -32,7 +33,8 @@ def factoring_label(before: Program, after: Program) -> str:
 
 
 def _most_repeated(program: Program) -> list[Node]:
-    """A variable's first value can call nothing, and a part that has a parameter cannot move."""
+    """A variable's first value can call nothing, and a part with a parameter or a hole, or with a
+    local, which may be bound outside it, stays where it is."""
     trees = [d.body for d in program.definitions if d.symbol.kind is Kind.CALL] + [program.body]
     shapes: dict[object, int] = {}
     shape_of: dict[int, int] = {}
@@ -42,7 +44,7 @@ def _most_repeated(program: Program) -> list[Node]:
         parts = [shape_of[id(child)] for child in node.children]
         key = node.symbol, node.value.hex(), *parts
         shape = shape_of[id(node)] = shapes.setdefault(key, len(shapes))
-        own = float("-inf") if node.symbol.kind is Kind.PARAMETER else 1
+        own = float("-inf") if node.symbol.kind in _FIXED else 1
         sizes[shape] = own + sum(sizes[part] for part in parts)
         copies[shape].append(node)
     savings = {s: (len(c) - 1) * sizes[s] - len(c) for s, c in copies.items() if len(c) > 1}

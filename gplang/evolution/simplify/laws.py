@@ -36,6 +36,8 @@ def _matches(pattern: Form, node: Node, found: dict[str, Node]) -> bool:
     name, *arguments = pattern.parts or [pattern]
     if (name.text, len(arguments)) != (node.symbol.name, len(node.children)):
         return False
+    if tree.declaration_of(node.symbol):
+        return False  # the program's own, which only shares the name
     found[name.text] = node
     return all(map(_matches, arguments, node.children, [found] * len(arguments)))
 

@@ -1,4 +1,7 @@
-"""Cutting out whatever a program does no worse without, on given cases."""
+"""Cutting out whatever a program does no worse without, on given cases.
+
+In a program with holes, only the code in the holes is cut.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,10 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gplang.evolution.variation.points import NONE, parent_of
+from gplang.evolution.variation.scopes import can_move
 from gplang.evolution.variation.splicing import Edit, splice
 from gplang.jit.arrays import Ints
 from gplang.jit.kernel import compiled
-from gplang.language.tree import BLOCK, Kind, Program
+from gplang.language.tree import BINDERS, BLOCK, Kind, Program, makes_array
 from gplang.language.types import COMMAND
 from gplang.machine.cases import Cases
 from gplang.machine.codec import Codec
@@ -30,11 +34,14 @@ from gplang.machine.genome import (
     take,
     together,
 )
-from gplang.machine.scoring import STEPS, Scores
+from gplang.machine.instructions import Ending
+from gplang.machine.scoring import ENDING, STEPS, Scores
 
 BUDGET = 400_000_000
 """Nodes copied and steps simulated. It bounds the time, and unlike a clock gives one result."""
 _PRICE_UNCOMPILED = 4000
+_PRICE_WITH_ARRAYS = 50
+"""A program that keeps arrays may think for long between two steps."""
 
 _RUNS = (*range(1, 17), *(3 * 2**power // 2 for power in range(4, 20)))
 """How many commands in a row are tried for cutting."""
@@ -79,16 +86,26 @@ class Pruner:
         spare = [s for s in codec.symbols if s == BLOCK or (s.primitive and not s.parameters)]
         leaves = np.array([pack(codec.numbers[symbol], 1, 0) for symbol in spare[:_MOST_LEAVES]])
         genome, node = codec.encode(program), 0
+        self._has_arrays = any(map(makes_array, symbols))
+        self._has_locals = any(symbol.kind in BINDERS for symbol in symbols)
+        self._holes = [codec.numbers[s] for s in codec.symbols if s.kind is Kind.HOLE]
         bars = self._bars(genome)
         while node < len(genome.nodes) and not self.exhausted:
             values = np.append(genome.values, np.zeros(len(leaves) * codec.has_numbers))
             stock = Genome(np.append(genome.nodes, leaves), values)
-            cuts = list(self._cuts(stock.nodes, len(genome.nodes), node))
+            may_cut = self._may_cut(genome.nodes, node)
+            cuts = list(self._cuts(stock.nodes, len(genome.nodes), node)) if may_cut else []
             if cuts and (smaller := self._first_to_pass(_made(genome, stock, cuts), bars)):
                 genome, bars = smaller, self._bars(smaller)
             else:
                 node += 1
         return replace(codec.decode(genome), header=program.header)
+
+    def _may_cut(self, nodes: Ints, node: int) -> bool:
+        if makes_array(self._codec.symbols[symbol_of(nodes[node])]):
+            return False
+        holes = np.flatnonzero(np.isin(symbol_of(nodes[:node]), self._holes)) if self._holes else ()
+        return not self._holes or any(after(nodes, int(hole)) > node for hole in holes)
 
     def _cuts(self, stock: Ints, size: int, node: int) -> Iterator[_Cut]:
         symbols, end = self._codec.symbols, after(stock, node)
@@ -97,8 +114,10 @@ class Pruner:
         def of_type(start: int, end: int) -> Iterator[int]:
             return (i for i in range(start, end) if symbols[symbol_of(stock[i])].result == type_)
 
+        table = self._codec.symbol_table.symbols
         for inner in islice(of_type(node + 1, end), _MOST_HOISTED):
-            yield _Cut(node, end, inner, after(stock, inner))
+            if not self._has_locals or can_move(table, stock, inner, stock, node):
+                yield _Cut(node, end, inner, after(stock, inner))
         ends = [end]
         parent = parent_of(stock, node) if end > node + 1 or type_ == COMMAND else NONE
         holder = symbols[symbol_of(stock[parent])] if parent != NONE else None
@@ -108,10 +127,12 @@ class Pruner:
             ends.append(node + len(within))
             yield from (_Cut(node, ends[run - 1]) for run in _RUNS if run < len(ends))
             yield _Cut(node, ends[-1])
+        elif holder and holder.kind is Kind.BLOCK and type_ == COMMAND:
+            yield _Cut(node, end)
         for stop in ends[:_LONGEST_REPLACED_RUN]:
             if stop > node + 1:
                 yield from (_Cut(node, stop, leaf, leaf + 1) for leaf in of_type(size, len(stock)))
-        if holder and holder.kind is Kind.IF and type_ == COMMAND and end == node + 1:
+        if holder and holder.kind in (Kind.IF, Kind.HOLE) and type_ == COMMAND and end == node + 1:
             empty_block = size
             if symbols[symbol_of(stock[node])] != BLOCK:
                 yield _Cut(node, end, empty_block, empty_block + 1)
@@ -146,7 +167,12 @@ class Pruner:
     def _score(self, genomes: Genomes, cases: Cases) -> Scores:
         scores = self._evaluator.score(genomes, self._codec.symbol_table, cases, details=True)
         price = 1 if self._evaluator.bound.world.compiled else _PRICE_UNCOMPILED
-        self.work += int(genomes.sizes.sum() + price * scores.details[:, :, STEPS].sum())
+        effort = scores.details[:, :, STEPS].sum()
+        if self._has_arrays:
+            stalls = (scores.details[:, :, ENDING] == Ending.STALLED).sum()
+            effort *= _PRICE_WITH_ARRAYS
+            effort += stalls * self._codec.symbol_table.idle_turns_with_arrays
+        self.work += int(genomes.sizes.sum() + price * effort)
         return scores
 
 

@@ -1,18 +1,19 @@
 """Rewrites after which a program does exactly the same, step for step, on every case.
 
-Loops that run stay loops, because their turns count towards stalling.
+Loops that run stay loops, because their turns count towards stalling. In a program with holes, only
+the code in the holes changes.
 """
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import islice
 
 import numpy as np
 
 from gplang.evolution.simplify.laws import by_law
 from gplang.language import tree
-from gplang.language.tree import Kind, Node, Program, Symbol
+from gplang.language.tree import BINDERS, Kind, Node, Program, Symbol
 from gplang.language.types import BOOL, COMMAND
 from gplang.support.recursion import Recursive, unwind
 
@@ -23,15 +24,19 @@ Facts = tuple[tuple[Hashable, bool], ...]
 
 
 def rewritten(program: Program) -> Program:
+    has_holes = program.has(Kind.HOLE)
     while True:
         rewriter, definitions = _Rewriter(), []
+        rewrite = rewriter.visit_holes if has_holes else partial(rewriter.visit, facts=())
         for definition in program.definitions:
-            body = unwind(rewriter.visit(definition.body, ()))
+            body = unwind(rewrite(definition.body))
             definitions.append(replace(definition, body=body))
             if definition.symbol.kind is Kind.CALL and not rewriter.is_pure(body):
                 rewriter.impure_functions.add(definition.symbol)
-        body = unwind(rewriter.visit(program.body, ()))
-        smaller = replace(program, body=body, definitions=tuple(definitions)).without_unused()
+        smaller = replace(
+            program, body=unwind(rewrite(program.body)), definitions=tuple(definitions)
+        )
+        smaller = smaller if has_holes else smaller.without_unused()
         if smaller.size >= program.size:
             return program
         program = smaller
@@ -47,7 +52,8 @@ def _commands(node: Node) -> tuple[Node, ...]:
 
 def _block(commands: Sequence[Node]) -> Node:
     flat = tuple(inner for command in commands for inner in _commands(command))
-    return flat[0] if len(flat) == 1 else Node(tree.BLOCK, flat)
+    result = commands[-1].symbol.result if commands else COMMAND
+    return flat[0] if len(flat) == 1 else Node(tree.block_symbol(result), flat)
 
 
 def _negated(condition: Node) -> Node:
@@ -85,12 +91,19 @@ class _Rewriter:
     def _is_pure(self, node: Node) -> Recursive[bool]:
         if id(node) not in self._purity:
             symbol = node.symbol
-            pure = symbol.result != COMMAND and symbol not in self.impure_functions
-            pure = pure and (symbol.primitive is None or symbol.primitive.pure)
+            pure = not symbol.has_effect and symbol not in self.impure_functions
             for child in node.children:
                 pure = pure and (yield self._is_pure(child))
             self._purity[id(node)] = node, pure  # holding the node keeps its id its own
         return self._purity[id(node)][1]
+
+    def visit_holes(self, node: Node) -> Recursive[Node]:
+        if node.symbol.kind is Kind.HOLE:
+            return (yield from self.visit(node, ()))
+        children = []
+        for child in node.children:
+            children.append((yield self.visit_holes(child)))
+        return replace(node, children=tuple(children))
 
     def visit(self, node: Node, facts: Facts) -> Recursive[Node]:
         """A node rewritten, given conditions whose truth is known as it starts."""
@@ -103,6 +116,8 @@ class _Rewriter:
         for index, child in enumerate(node.children):
             if kind is Kind.IF and index:
                 here = self._learn(facts, children[0], index == 1)
+            if kind in BINDERS and index:
+                here = ()  # a name in a known condition may mean another local here
             is_run_later = child.symbol.result == COMMAND and kind in (Kind.REPEAT, Kind.CALL)
             children.append((yield self.visit(child, () if is_run_later else here)))
             if kind in (Kind.AND, Kind.OR):
@@ -135,6 +150,12 @@ class _Rewriter:
             case Kind.WHILE | Kind.REPEAT:
                 count = _value(children[0])
                 return _block([]) if count is not None and count < 1 else node
+            case Kind.FOR:
+                count = _value(children[0])
+                return _block([]) if count is not None and count <= 0 else node
+            case Kind.LET if self.is_pure(children[0]):
+                is_used = tree.local_of(node.symbol) in children[1].free_locals()
+                return node if is_used else children[1]
             case Kind.PRIMITIVE if self.is_pure(node):
                 return self._computed(node)
         return node

@@ -1,4 +1,4 @@
-"""What the operators work with."""
+"""Grammar tables, operator settings and scratch space shared by the variation operators."""
 
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from gplang.evolution.variation.grammar import Grammar, sort_of
 from gplang.evolution.variation.growing import GrowthLimits, Patch, grow
 from gplang.evolution.variation.points import NONE, tree_of
 from gplang.jit.arrays import Floats
-from gplang.language.tree import BLOCK, Kind, if_symbol
+from gplang.language.tree import BINDERS, BLOCK, Kind, if_symbol, makes_array
 from gplang.language.types import BOOL, COMMAND
 from gplang.machine.codec import Codec
 from gplang.machine.genome import Genome, symbol_of
@@ -52,6 +52,7 @@ class Variation(NamedTuple):
     mutation_depth: int
     max_depth: int
     max_size: int
+    has_locals: bool
 
 
 def running_rates(operators: Operators) -> Floats:
@@ -65,10 +66,12 @@ def variation_of(settings: SearchSettings, codec: Codec) -> Variation:
     targets[Operator.DUPLICATION] = [s.kind is Kind.CALL for s in codec.symbols]
     commands = [symbol.result == COMMAND for symbol in codec.symbols]
     targets[[Operator.INSERTION, Operator.GUARDED_INSERTION, Operator.DELETION]] = commands
+    is_movable = np.array([not makes_array(symbol) for symbol in codec.symbols])
+    of_type = codec.symbol_table.symbols["type"] == np.arange(len(codec.types))[:, None]
     return Variation(
         running_rates(settings.operators),
-        targets,
-        codec.symbol_table.symbols["type"] == np.arange(len(codec.types))[:, None],
+        targets & is_movable,
+        of_type & is_movable,
         codec.numbers.get(BLOCK, NONE),
         codec.numbers.get(if_symbol(COMMAND), NONE),
         codec.types.index(BOOL) if BOOL in codec.types else NONE,
@@ -79,6 +82,7 @@ def variation_of(settings: SearchSettings, codec: Codec) -> Variation:
         settings.mutation_depth,
         settings.max_depth,
         settings.max_size,
+        any(symbol.kind in BINDERS for symbol in codec.symbols),
     )
 
 

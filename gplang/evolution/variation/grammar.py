@@ -1,6 +1,6 @@
-"""A run's ingredients as tables, with the least that each costs, so that growing cannot dead-end.
+"""A run's primitive set as a grammar, with each rule's least cost, so growing cannot dead-end.
 
-A *sort* is what a hole in a growing tree may be filled with: a type in one of the genome's trees
+A *sort* is a nonterminal, which a growing tree must fill in: a type in one of the genome's trees
 (which decides the variables and functions in scope), or there a layered block.
 """
 
@@ -57,7 +57,7 @@ def at_depth(table: Ints, row: int, depth: int) -> int:
 def build_grammar(
     codec: Codec, primitive_set: Sequence[Member], settings: SearchSettings
 ) -> Grammar:
-    """The grammar of a run, unless its ingredients or limits allow no program."""
+    """The grammar of a run, unless its primitives or limits allow no program."""
     layered = settings.block_shape == "layered" and any(i.symbol == BLOCK for i in primitive_set)
     per_tree, command_sort = len(codec.types) + 1, len(codec.types) if layered else 0
 
@@ -65,7 +65,7 @@ def build_grammar(
     for tree in range(codec.symbol_table.trees):
         base = tree * per_tree
         for member in primitive_set:
-            if not in_scope(member.symbol, tree, codec):
+            if not member.grows or not in_scope(member.symbol, tree, codec):
                 continue
             sort = codec.types.index(member.symbol.result)
             unfilled = [

@@ -81,7 +81,7 @@ def grow(patch: Patch, grammar: Grammar, sort: int, limits: GrowthLimits) -> boo
     """Add a random subtree to the patch, unless none fits the room."""
     if limits.depth > limits.deepest:
         return False
-    # Each open hole has the nodes of its smallest filling set aside; the rest are spare.
+    # Each open place has the nodes of its smallest filling set aside; the rest are spare.
     spare = limits.nodes - at_depth(grammar.least, sort, limits.deepest - limits.depth)
     if spare < 0:
         return False

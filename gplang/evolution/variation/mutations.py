@@ -7,14 +7,17 @@ import numpy as np
 from gplang.evolution.variation.context import VariationContext, grow_subtree, symbol_at
 from gplang.evolution.variation.growing import put, put_copy, put_new, rounded
 from gplang.evolution.variation.points import NONE, root_of, tree_of
+from gplang.evolution.variation.scopes import is_binder
 from gplang.language.tree import Kind
 from gplang.machine.genome import Genome, after, depth_of, symbol_of
 from gplang.support.random_streams import below, normal, uniform
 
 
 def rename(context: VariationContext, parent: Genome, point: int) -> bool:
-    """Pick, by weight, another symbol that takes the same arguments."""
+    """Pick, by weight, another symbol that takes the same arguments. A `let` or `for` has none."""
     grammar, old = context.grammar, symbol_of(parent.nodes[point])
+    if is_binder(grammar.symbols[old]):
+        return False
     sort = tree_of(parent.nodes, point) * grammar.sorts_per_tree + grammar.symbols[old].type
     total, chosen = 0.0, NONE
     for index in range(grammar.first_production[sort], grammar.first_production[sort + 1]):

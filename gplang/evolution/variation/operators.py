@@ -20,6 +20,7 @@ from gplang.evolution.variation.points import (
     root_of,
     tree_of,
 )
+from gplang.evolution.variation.scopes import can_move
 from gplang.evolution.variation.splicing import Edit, no_edit, replacing
 from gplang.language.tree import Kind
 from gplang.machine.genome import Genome, after, depth_of, part_of
@@ -96,11 +97,29 @@ def _transplant(
         mate, end = parent, after(parent.nodes, point)
         donor = pick(context.patch.rng, parent.nodes, point + 1, end, wanted)
     else:
-        donor = donor_in(context, parent, point, mate, level, ran)
-    return no_edit(parent) if donor == NONE else graft(parent, point, mate, donor)
+        donor = _pick_donor(context, parent, point, mate, level, ran)
+    if donor == NONE or not _fits(context, parent, point, mate, donor):
+        return no_edit(parent)
+    return graft(parent, point, mate, donor)
 
 
 def donor_in(
+    context: VariationContext, parent: Genome, point: int, mate: Genome, level: int, ran: bool
+) -> int:
+    """A subtree of the mate's that can change places with the parent's, or NONE."""
+    donor = _pick_donor(context, parent, point, mate, level, ran)
+    if donor == NONE or not _fits(context, parent, point, mate, donor):
+        return NONE
+    return donor if _fits(context, mate, donor, parent, point) else NONE
+
+
+def _fits(context: VariationContext, parent: Genome, point: int, mate: Genome, donor: int) -> bool:
+    if not context.variation.has_locals:
+        return True
+    return can_move(context.grammar.symbols, mate.nodes, donor, parent.nodes, point)
+
+
+def _pick_donor(
     context: VariationContext, parent: Genome, point: int, mate: Genome, level: int, ran: bool
 ) -> int:
     start = root_of(mate.nodes, tree_of(parent.nodes, point))

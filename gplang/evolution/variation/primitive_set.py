@@ -1,14 +1,14 @@
 """Which symbols a run may grow programs from, and how often each is picked."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from gplang.evolution.settings import SearchSettings
 from gplang.language import tree
-from gplang.language.primitives import Vocabulary
+from gplang.language.primitives import Primitive, Vocabulary
 from gplang.language.scope import spellings
 from gplang.language.tree import Definition, Kind, Program, Symbol
-from gplang.language.types import BOOL, COMMAND, NUMBER, Type
+from gplang.language.types import ARRAY, BOOL, COMMAND, NUMBER, Type
 from gplang.support.errors import GplangError, suggestion
 
 _FOR_TYPE = {
@@ -16,6 +16,8 @@ _FOR_TYPE = {
     "bool": ("if", "and", "or", "not"),
     "number": ("constant", "+", "-", "*", "%"),
     "vector": ("p.", "ev*", "vv+", "vv-"),
+    "enum": ("if", "and", "or", "not"),
+    "outputs": (),
 }
 """The core forms that are used by default when a world has primitives of each type."""
 
@@ -29,6 +31,8 @@ class Member(NamedTuple):
     weight: float = 1.0
     required: bool = False
     """Whether it was asked for by name, so that being of no use is an error."""
+    grows: bool = True
+    """False for a form of a seed program that is copied, moved and deleted, but never made."""
 
 
 def primitive_set(
@@ -38,8 +42,9 @@ def primitive_set(
     definitions: Sequence[Definition],
 ) -> list[Member]:
     """What the settings choose, with whatever the seed programs use, and all that is defined."""
-    in_seeds = {node.symbol for seed in seeds for node in seed.nodes}
-    in_seeds |= set(_defined(definitions))
+    written = dict.fromkeys(node.symbol for seed in seeds for node in seed.nodes)
+    in_seeds = {*written, *_defined(definitions)}
+    in_seeds |= {tree.if_symbol(symbol.result) for symbol in written if symbol.kind is Kind.IF}
     known = list(catalogue(vocabulary, definitions, in_seeds))
     names = list(dict.fromkeys(member.name for member in known))
     listed = {spelt(name, names, "primitives") for name in settings.primitives or ()}
@@ -57,7 +62,9 @@ def primitive_set(
         if seeded or (name in wanted and name not in left_out):
             weight = weights.get(name, symbol.primitive.weight if symbol.primitive else 1.0)
             chosen.append(member._replace(weight=weight, required=name in listed and not left_out))
-    return chosen
+    grown = {member.symbol for member in chosen}
+    others = (symbol for symbol in written if symbol not in grown)
+    return chosen + [Member(s.kind.name.lower(), s, s.parameters, grows=False) for s in others]
 
 
 def implied(vocabulary: Vocabulary, settings: SearchSettings) -> set[str]:
@@ -66,15 +73,16 @@ def implied(vocabulary: Vocabulary, settings: SearchSettings) -> set[str]:
     By default, a vector that the world takes can be built from numbers. And an expression that
     names nothing of the world's is a constant, so a list of only core forms keeps the inputs.
     """
-    own = vocabulary.own
+    own, frame = _usual(vocabulary), {"outputs"} & {vocabulary.result.name}
     if settings.primitives is None:
-        taken = vocabulary.result, *(type_ for p in own for type_ in p.parameters)
-        return {"vector", *_FOR_TYPE["number"]} if any(t.length for t in taken) else set()
-    names = [primitive.name for primitive in own]
+        taken = vocabulary.result, *vocabulary.outputs, *(t for p in own for t in p.parameters)
+        has_vectors = any(type_.name == "vector" for type_ in taken)
+        return frame | ({"vector", *_FOR_TYPE["number"]} if has_vectors else set())
+    names = [primitive.name for primitive in vocabulary.own]
     names_some = any(spellings(name, names) for name in settings.primitives)
     if names_some or vocabulary.result == COMMAND or not settings.primitives:
-        return set()
-    return {p.name for p in own if p.result != COMMAND and not p.parameters}
+        return frame
+    return frame | {p.name for p in own if p.result != COMMAND and not p.parameters}
 
 
 def spelt(name: str, names: Sequence[str], setting: str) -> str:
@@ -85,44 +93,76 @@ def spelt(name: str, names: Sequence[str], setting: str) -> str:
     return matches[0]
 
 
+def _usual(vocabulary: Vocabulary) -> list[Primitive]:
+    return [primitive for primitive in vocabulary.own if not primitive.optional]
+
+
 def _defaults(vocabulary: Vocabulary) -> set[str]:
-    own = vocabulary.own
-    types = {t.name for p in own for t in (p.result, *p.parameters)} | {vocabulary.result.name}
-    names = {name for type_ in types for name in _FOR_TYPE[type_]}
-    if "command" in types and any(primitive.result == NUMBER for primitive in own):
+    own, given = _usual(vocabulary), {vocabulary.result, *vocabulary.outputs}
+    types = {type_ for p in own for type_ in (p.result, *p.parameters)} | given
+    families = {type_.family for type_ in types}
+    names = {name for family in families for name in _FOR_TYPE[family]}
+    decides = families & {"command", "enum", "outputs"}
+    if decides and any(primitive.result == NUMBER for primitive in own):
         names |= {"<", *_FOR_TYPE["bool"]}
+    for type_ in types & vocabulary.enums.keys():
+        names.update(vocabulary.enums[type_])
+        names.update([_typed("if", type_)] * (type_ in vocabulary.outputs))
+        names.update([_typed("=", type_)] * any(p.result == type_ for p in own))
+    if BOOL in vocabulary.outputs:
+        names |= {"true", "false"}
     return names | {primitive.name for primitive in own} | set(vocabulary.constants)
+
+
+def _typed(name: str, type_: Type) -> str:
+    return f"{name}-{type_.name.casefold()}"
 
 
 def _defined(definitions: Sequence[Definition]) -> Iterator[Symbol]:
     for definition in definitions:
         yield from (definition.symbol, *definition.parameters)
-        if definition.symbol.kind is Kind.VARIABLE:
+        if definition.symbol.kind is Kind.VARIABLE and definition.symbol.result != ARRAY:
             yield tree.set_symbol(definition.symbol)
 
 
 def catalogue(
-    vocabulary: Vocabulary, definitions: Sequence[Definition], in_seeds: Iterable[Symbol]
+    vocabulary: Vocabulary, definitions: Sequence[Definition], in_seeds: Collection[Symbol]
 ) -> Iterator[Member]:
-    """Every ingredient that could be asked for."""
+    """All that could be asked for. An optional name means what a seed or the world declares."""
     types = {t for p in vocabulary.primitives for t in (p.result, *p.parameters)}
     types |= {vocabulary.result, *(symbol.result for symbol in in_seeds)}
-    vectors = sorted(type_ for type_ in types if type_.length)
+    vectors = sorted(type_ for type_ in types if type_.length and type_.name == "vector")
 
     symbols = [tree.AND, tree.OR, tree.NOT, tree.REPEAT, tree.WHILE]
     symbols += [tree.LITERAL, tree.TRUE, tree.FALSE, tree.BLOCK]
-    symbols += [tree.constant_symbol(*constant) for constant in vocabulary.constants.items()]
+    symbols += tree.constant_symbols(vocabulary)
     symbols += [tree.vector_symbol(type_.length) for type_ in vectors]
     for primitive in vocabulary.primitives:
         lengths = vectors if primitive.is_generic else [NUMBER]
         symbols += [tree.primitive_symbol(primitive, type_) for type_ in lengths]
     symbols += _defined(definitions)
+    declared = {symbol.name.casefold() for symbol in symbols if not _is_optional(symbol)}
+    symbols += [tree.RANDOM]
+    if any(definition.symbol.result == ARRAY for definition in definitions):
+        symbols += [tree.get_symbol(ARRAY), tree.PUT, tree.FILL, tree.length_symbol(ARRAY)]
+    if vocabulary.result.name == "outputs":
+        symbols += [tree.outputs_symbol(vocabulary.outputs)]
     for symbol in symbols:
+        if _is_optional(symbol) and symbol.name.casefold() in declared and symbol not in in_seeds:
+            continue
         is_negation = (symbol.name, len(symbol.parameters)) == ("-", 1)
         yield Member("negate" if is_negation else symbol.name, symbol, symbol.parameters)
 
     yield Member("block", tree.BLOCK, (COMMAND,) * 3)
     yield Member("if-then", tree.if_symbol(COMMAND), (BOOL, COMMAND))
-    for type_ in (COMMAND, BOOL, NUMBER, *vectors):
-        name = "if" if type_ == vocabulary.result else f"if-{type_.name}"
+    others = [vocabulary.result] * (vocabulary.result.name == "outputs")
+    for type_ in (COMMAND, BOOL, NUMBER, *vectors, *vocabulary.enums, *others):
+        name = "if" if type_ == vocabulary.result else _typed("if", type_)
         yield Member(name, tree.if_symbol(type_), (BOOL, type_, type_))
+    equal = next(symbol for symbol in symbols if symbol.primitive and symbol.name == "=")
+    for type_ in vocabulary.enums:
+        yield Member(_typed("=", type_), equal._replace(parameters=(type_,) * 2), (type_,) * 2)
+
+
+def _is_optional(symbol: Symbol) -> bool:
+    return symbol.kind is Kind.INTRINSIC or bool(symbol.primitive and symbol.primitive.optional)

@@ -10,8 +10,8 @@ WIDTH = 80
 DEEPEST_INDENT = 120
 """Indentation stops growing here, so that text grows in proportion to the program."""
 
-_CONTROL = {"if", "repeat", "while", "define"}
-_WITH_BODY = {"repeat", "while", "define", "var", "set"}
+_CONTROL = {"if", "cond", "repeat", "while", "for", "let", "define"}
+_WITH_BODY = {"repeat", "while", "for", "let", "define", "var", "set"}
 
 
 def lay_out(forms: Sequence[Form], width: int = WIDTH) -> str:
@@ -30,7 +30,7 @@ def lay_out(forms: Sequence[Form], width: int = WIDTH) -> str:
 
 def _set_apart(before: Form, form: Form) -> bool:
     """Whether a blank line belongs between two top-level forms."""
-    if before.head in ("world", "define") or (before.head == "var" != form.head):
+    if before.head in ("world", "define") or before.head in {"var", "include"} - {form.head}:
         return True
     return form.span.source.text.count("\n", before.span.end, form.span.start) > 1
 
@@ -95,6 +95,7 @@ class _Page:
         if form.head:
             indent = start + 2 if form.head in _WITH_BODY else indent + len(form.head) + 1
         fills = not form.head or not (form.head in _CONTROL or any(p.parts for p in form.parts))
+        on_first_line = bool(form.head) + (form.head == "for")
         for index, part in enumerate(form.parts):
             if self.trails(part):
                 pass
@@ -102,7 +103,7 @@ class _Page:
                 self.new_line(indent)
             elif index > 0:
                 before = form.parts[index - 1]
-                stays = (index == 1 and form.head) or before.shape is Shape.KEYWORD
+                stays = index <= on_first_line or before.shape is Shape.KEYWORD
                 both_atoms = not before.parts and not part.parts
                 if one_line or stays or (fills and both_atoms and self._fits(part)):
                     self._put(" ")

@@ -63,10 +63,9 @@ def evaluate(unit: Unit, task: Task) -> int:
     pc, node, frame, out, _, _ = task
     yes = no = rest = new_instruction(unit)
     if symbol_in(unit, node).is_bool:
-        zero = 2 * int(unit.code.registers[0].variable_slots)
         yes, no = new_instruction(unit), new_instruction(unit)
-        emit(unit, Task(no, node, frame, out, rest, rest), Op.COPY.value, zero, 1)
-        emit(unit, Task(yes, node, frame, out, rest, rest), Op.COPY.value, zero + 1, 1)
+        emit(unit, Task(no, node, frame, out, rest, rest), Op.COPY.value, zero(unit), 1)
+        emit(unit, Task(yes, node, frame, out, rest, rest), Op.COPY.value, zero(unit) + 1, 1)
     pend(unit, Task(pc, node, frame, out, yes, no))
     return rest
 
@@ -85,6 +84,11 @@ def emit(unit: Unit, task: Task, op: int, args: int, operand: int) -> None:
 
 def symbol_in(unit: Unit, node: int) -> Any:
     return unit.symbol_table.symbols[symbol_of(unit.genome.nodes[node])]
+
+
+def zero(unit: Unit) -> int:
+    """The slot that holds 0. The next holds 1."""
+    return 2 * int(unit.code.registers[0].variable_slots)
 
 
 def new_instruction(unit: Unit) -> int:

@@ -53,6 +53,8 @@ def linearize(unit: Unit, linear: LinearCode) -> bool:
             move.operand = body
             return True
         pc, count, symbol = int(code.yes[pc]), count + 1, symbol_in(unit, at.node)
+        if at.op == Op.JUMP:
+            count -= 1
         if at.op < Op.FIRST_PRIMITIVE or at.op == unit.symbol_table.closing_op:
             continue
         if 0 < symbol.arity <= 2:
@@ -69,6 +71,7 @@ def linearize(unit: Unit, linear: LinearCode) -> bool:
 
 
 def _lower_all(unit: Unit) -> bool:
+    """A command in a block has two exits too, so nothing that is read in place can be set."""
     code, pc = unit.code, 0
     while lower(unit, pc) and code.yes[pc] == code.no[pc]:
         if code.instructions[pc].op == Op.PASS or code.instructions[pc].op == Op.FINISH:

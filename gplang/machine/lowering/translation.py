@@ -3,8 +3,13 @@
 Most of an evolved program never runs, so most is never lowered, and what was lowered is exactly
 what ran. A pending instruction stands for a subtree, and knows where to put its value and where
 to go next. Opening it overwrites it with the first thing that the subtree does, so blocks, `if`,
-`and`, `or`, `not`, calls and constants leave no instruction behind.
+`and`, `or`, `not`, `let`, holes, calls and constants leave no instruction behind.
+
+Each call, `let` and `for` has a *frame*: an instruction that never runs, but records the node, the
+slots of its arguments or its local, and the frame around it. Names are looked up along that chain.
 """
+
+from typing import Any
 
 from gplang.language.tree import Kind
 from gplang.machine.genome import RAN, after, size_of, symbol_of
@@ -23,6 +28,7 @@ from gplang.machine.lowering.builder import (
     pend,
     preload,
     symbol_in,
+    zero,
 )
 
 _KNOWABLE = 32
@@ -82,20 +88,24 @@ def _open(unit: Unit, task: Task) -> None:
         _open_primitive(unit, task)
     elif kind == Kind.IF:
         _open_choice(unit, task)
-    elif kind == Kind.BLOCK or kind == Kind.AND or kind == Kind.OR:
+    elif kind == Kind.BLOCK or kind == Kind.AND or kind == Kind.OR or kind == Kind.HOLE:
         _open_chain(unit, task)
     elif kind == Kind.NOT:
         pend(unit, Task(pc, node + 1, frame, 0, no, yes))
-    elif kind == Kind.WHILE or kind == Kind.REPEAT:
+    elif kind == Kind.WHILE or kind == Kind.REPEAT or kind == Kind.FOR:
         _open_loop(unit, task)
-    elif kind == Kind.VARIABLE:
-        fetch(unit, task, int(symbol.operand))
-    elif kind == Kind.PARAMETER:
-        _open_parameter(unit, task)
+    elif kind == Kind.PARAMETER and not symbol.width:
+        _open_command_parameter(unit, task)
+    elif kind == Kind.VARIABLE or kind == Kind.PARAMETER or kind == Kind.LOCAL:
+        fetch(unit, task, _slot_of(unit, task))
     elif kind == Kind.LITERAL or kind == Kind.CONSTANT:
         slot = new_slots(unit, 1)
         preload(unit, node, slot)
         fetch(unit, task, slot)
+    elif kind == Kind.LET:
+        _open_let(unit, task)
+    elif kind == Kind.PRINT and not unit.symbol_table.prints and _skip_arguments(unit, node):
+        emit(unit, Task(pc, node, frame, 0, yes, yes), Op.JUMP.value, 0, 0)
     else:
         _open_with_arguments(unit, task)
 
@@ -131,8 +141,8 @@ def _sensor_bit(unit: Unit, node: int) -> int:
 
 
 def _open_chain(unit: Unit, task: Task) -> None:
-    """A block, `and` or `or`: each child leads to the next, or out."""
-    pc, node, frame, _, yes, no = task
+    """A block, hole, `and` or `or`: each child leads to the next, or out."""
+    pc, node, frame, out, yes, no = task
     nodes = unit.genome.nodes
     child, end = node + 1, after(nodes, node)
     if child == end:
@@ -143,21 +153,35 @@ def _open_chain(unit: Unit, task: Task) -> None:
         rest = new_instruction(unit)
         pend(unit, Task(pc, child, frame, 0, yes if is_or else rest, rest if is_or else no))
         pc, child = rest, after(nodes, child)
-    pend(unit, Task(pc, child, frame, 0, yes, no))
+    pend(unit, Task(pc, child, frame, out, yes, no))
 
 
 def _open_loop(unit: Unit, task: Task) -> None:
     test, node, frame, _, done, _ = task
-    body, turn = new_instruction(unit), new_instruction(unit)
-    if symbol_in(unit, node).kind == Kind.WHILE:
+    body, turn, kind = new_instruction(unit), new_instruction(unit), symbol_in(unit, node).kind
+    if kind == Kind.WHILE:
         know(unit, test, 0, 0)  # each turn comes back here
         pend(unit, Task(test, node + 1, frame, 0, body, done))
     else:
-        count = new_slots(unit, 1)
-        test = evaluate(unit, Task(test, node + 1, frame, count, 0, 0))
-        emit(unit, Task(test, node, frame, 0, body, done), Op.COUNT_DOWN.value, count, 0)
+        slot = new_slots(unit, 3 if kind == Kind.FOR else 1)
+        test = evaluate(unit, Task(test, node + 1, frame, slot + (kind == Kind.FOR), 0, 0))
+        if kind == Kind.FOR:
+            start, test, frame = test, new_instruction(unit), _new_frame(unit, task, slot)
+            emit(unit, Task(start, node, frame, slot + 2, test, test), Op.COPY.value, zero(unit), 1)
+        op = Op.COUNT_UP.value if kind == Kind.FOR else Op.COUNT_DOWN.value
+        emit(unit, Task(test, node, frame, 0, body, done), op, slot, 0)
     pend(unit, Task(body, after(unit.genome.nodes, node + 1), frame, 0, turn, turn))
     emit(unit, Task(turn, node, frame, 0, test, test), Op.TURN.value, 0, 0)
+
+
+def _open_let(unit: Unit, task: Task) -> None:
+    pc, node, frame, out, yes, no = task
+    slot = new_slots(unit, int(symbol_in(unit, node + 1).width))
+    pc, body = (
+        evaluate(unit, Task(pc, node + 1, frame, slot, 0, 0)),
+        after(unit.genome.nodes, node + 1),
+    )
+    pend(unit, Task(pc, body, _new_frame(unit, task, slot), out, yes, no))
 
 
 def _open_primitive(unit: Unit, task: Task) -> None:
@@ -178,7 +202,7 @@ def _open_primitive(unit: Unit, task: Task) -> None:
 
 
 def _open_with_arguments(unit: Unit, task: Task) -> None:
-    """A vector, `set` or call. A call's body is lowered anew for each place that it is called."""
+    """A vector, `set`, intrinsic, `print` or call. A function is lowered anew for each call."""
     pc, node, frame, out, yes, no = task
     nodes, symbol = unit.genome.nodes, symbol_in(unit, node)
     args = slot = new_slots(unit, int(symbol.room))
@@ -189,21 +213,58 @@ def _open_with_arguments(unit: Unit, task: Task) -> None:
             slot += int(symbol_in(unit, child).width)
         child = after(nodes, child)
     if symbol.kind == Kind.CALL:
-        call = new_instruction(unit)
-        emit(unit, Task(call, node, frame, 0, 0, 0), Op.JUMP.value, args, 0)
-        pend(unit, Task(pc, int(unit.code.roots[symbol.operand]), call, out, yes, no))
-    else:
-        out = int(symbol.operand) if symbol.kind == Kind.SET else out
-        emit(unit, Task(pc, node, frame, out, yes, no), Op.COPY.value, args, slot - args)
-
-
-def _open_parameter(unit: Unit, task: Task) -> None:
-    """A value was computed at the call. A command runs here, as if it stood in the caller."""
-    symbol, call = symbol_in(unit, task.node), unit.code.instructions[task.frame]
-    if symbol.width:
-        fetch(unit, task, int(call.args) + int(symbol.operand))
+        root = int(unit.code.roots[symbol.operand])
+        pend(unit, Task(pc, root, _new_frame(unit, task, args), out, yes, no))
         return
+    op = int(symbol.op)
+    if symbol.kind == Kind.SET or symbol.kind == Kind.SET_LOCAL:
+        out = _slot_of(unit, task)
+    elif symbol.kind == Kind.PRINT:
+        op = Op.PRINT.value if unit.symbol_table.prints else Op.JUMP.value
+    emit(unit, Task(pc, node, frame, out, yes, no), op, args, slot - args)
+
+
+def _open_command_parameter(unit: Unit, task: Task) -> None:
+    """The argument runs here, as if it stood in the caller."""
+    call = _frame_of(unit, task)
     argument = int(call.node) + 1
-    for _ in range(symbol.operand):
+    for _ in range(symbol_in(unit, task.node).operand):
         argument = after(unit.genome.nodes, argument)
     pend(unit, Task(task.pc, argument, int(call.frame), 0, task.yes, task.no))
+
+
+def _skip_arguments(unit: Unit, node: int) -> bool:
+    """Whether none has an effect. They are then marked as run, since an edit could add one."""
+    nodes = unit.genome.nodes
+    for inner in range(node + 1, after(nodes, node)):
+        if symbol_in(unit, inner).may_have_effect:
+            return False
+    for inner in range(node + 1, after(nodes, node)):
+        nodes[inner] |= RAN
+    return True
+
+
+def _new_frame(unit: Unit, task: Task, slot: int) -> int:
+    frame = new_instruction(unit)
+    emit(unit, Task(frame, task.node, task.frame, 0, 0, 0), Op.JUMP.value, slot, 0)
+    return frame
+
+
+def _frame_of(unit: Unit, task: Task) -> Any:
+    """The frame that binds a parameter or a local."""
+    symbol, frame = symbol_in(unit, task.node), unit.code.instructions[task.frame]
+    while True:
+        binder = symbol_in(unit, frame.node)
+        is_local = symbol.kind != Kind.PARAMETER and binder.operand == symbol.operand
+        if is_local or binder.kind == Kind.CALL:
+            return frame
+        frame = unit.code.instructions[frame.frame]
+
+
+def _slot_of(unit: Unit, task: Task) -> int:
+    """Of the variable, parameter or local that a node reads or sets."""
+    symbol = symbol_in(unit, task.node)
+    if symbol.kind == Kind.VARIABLE or symbol.kind == Kind.SET:
+        return int(symbol.operand)
+    offset = int(symbol.operand) if symbol.kind == Kind.PARAMETER else 0
+    return int(_frame_of(unit, task).args) + offset

@@ -24,8 +24,7 @@ class Attribution(NamedTuple):
 
     def note(self, episode: Episode, at: Any, nodes: Sequence[Node]) -> None:
         """An instruction that is about to run."""
-        symbol, calls = nodes[int(at.node)].symbol, episode.unit.code.instructions
-        function = nodes[int(calls[at.frame].node)].symbol.name if at.frame else ""
+        symbol, function = nodes[int(at.node)].symbol, next(iter(episode.calls(at)), "")
         if symbol.result != COMMAND:
             self.makers[int(at.out)] = function if symbol.result.name != "bool" else ""
         elif symbol.primitive and symbol.primitive.takes_step and at.op >= Op.FIRST_PRIMITIVE:

@@ -12,7 +12,7 @@ from gplang.language.tree import Kind, Node, Program
 from gplang.language.types import BOOL, COMMAND
 from gplang.machine.bound_world import BoundWorld
 from gplang.machine.genome import RAN
-from gplang.machine.instructions import PARTIAL, Op
+from gplang.machine.instructions import PARTIAL, Ending, Op
 from gplang.machine.stepping.attribution import Attribution
 from gplang.machine.stepping.episode import Episode, Value
 
@@ -20,7 +20,8 @@ _MOVES_BETWEEN_COPIES = 200
 _COPIES_PER_DOUBLING = 6
 """Older copies are thinned out, so that their number grows with the logarithm of the time."""
 
-_SEEN = {Kind.PRIMITIVE, Kind.VARIABLE, Kind.PARAMETER, Kind.SET}
+_SEEN = {Kind.PRIMITIVE, Kind.VARIABLE, Kind.PARAMETER, Kind.SET, Kind.LOCAL, Kind.SET_LOCAL}
+_UNSEEN_OPS = {Op.JUMP, Op.COPY, Op.TEST, Op.TURN, Op.PASS, Op.FINISH}
 
 
 class Event(NamedTuple):
@@ -37,17 +38,22 @@ class _Copy(NamedTuple):
     episode: Episode
     last: Event | None
     path_length: int
+    lines_printed: int
     attribution: Attribution
 
 
 class Debugger:
     """A stepper that stands before a node. A *move* runs a primitive, variable, `set` or count.
 
-    Blocks, `if`, `and`, `or`, `not` and constants do nothing themselves, so it never stands there.
+    An intrinsic or a `print` is a move too. Blocks, `if`, `let`, holes, `and`, `or`, `not` and
+    constants do nothing themselves, so it never stands there.
     """
 
     def __init__(self, bound: BoundWorld, program: Program, case: Case) -> None:
-        self.episode, self.nodes = Episode(bound, program, case), program.nodes
+        self.printed: list[str] = []
+        """The lines that the program has printed up to where it stands."""
+        self.episode = Episode(bound, program, case, self.printed.append)
+        self.nodes = self.episode.nodes
         self.moves = 0
         self.halted = False
         """Set it, as from a signal handler, to end a long move between two nodes."""
@@ -68,12 +74,7 @@ class Debugger:
 
     def calls(self) -> list[str]:
         """The functions that the next node is in, from the innermost."""
-        names, frame = [], self.episode.upcoming().frame if self.node else 0
-        while frame:
-            call = self.episode.unit.code.instructions[frame]
-            names.append(self.nodes[int(call.node)].symbol.name)
-            frame = call.frame
-        return names
+        return self.episode.calls(self.episode.upcoming()) if self.node else []
 
     def forward(self) -> bool:
         """Make one move, unless the case has ended or `halted` has been set."""
@@ -81,6 +82,7 @@ class Debugger:
             return False
         episode, node = self.episode, self.node
         at, pc = episode.upcoming(), episode.unit.code.registers[0].pc
+        is_closing = at.op == episode.unit.symbol_table.closing_op
         steps, type_ = episode.agent.steps, node.symbol.result
         self.attribution.note(episode, at, self.nodes)
         episode.advance(instructions=1)
@@ -89,7 +91,7 @@ class Debugger:
         if type_ == BOOL:
             is_told = code.yes[pc] != code.no[pc]
             value = bool(code.registers[0].pc == code.yes[pc]) if is_told else None
-        elif type_ != COMMAND:
+        elif type_ != COMMAND and not (episode.ending is Ending.OVERSIZED or is_closing):
             value = episode.value_at(int(at.out), type_)
         self.moves, self.last, self.node = self.moves + 1, Event(node, value), self._settle()
         if self._is_drawn and episode.agent.steps > steps:
@@ -135,16 +137,15 @@ class Debugger:
             is_fetch = op == Op.TEST or (op == Op.COPY and node.symbol.result != BOOL)
             primitive = node.symbol.primitive
             is_partial = primitive and primitive.folds and at.operand == PARTIAL
-            is_work = (op >= Op.FIRST_PRIMITIVE and not is_partial) or op == Op.COUNT_DOWN
+            is_work = op not in _UNSEEN_OPS and not is_partial
             if is_work or (is_fetch and node.symbol.kind in _SEEN):
                 return node
             episode.advance(instructions=1)
         return None
 
     def _copy(self) -> _Copy:
-        return _Copy(
-            self.moves, self.episode.copy(), self.last, len(self.path), self.attribution.copy()
-        )
+        lengths = len(self.path), len(self.printed)
+        return _Copy(self.moves, self.episode.copy(), self.last, *lengths, self.attribution.copy())
 
     def _keep_copy(self) -> None:
         def is_kept(copy: _Copy) -> bool:
@@ -156,7 +157,7 @@ class Debugger:
     def _restore(self, is_early_enough: Callable[[_Copy], bool]) -> None:
         while len(self._copies) > 1 and not is_early_enough(self._copies[-1]):
             self._copies.pop()
-        self.moves, episode, self.last, path_length, attribution = self._copies[-1]
+        self.moves, episode, self.last, path_length, lines, attribution = self._copies[-1]
         self.episode, self.attribution = episode.copy(), attribution.copy()
-        del self.path[path_length:]
+        del self.path[path_length:], self.printed[lines:]
         self.node = self._settle()

@@ -1,4 +1,4 @@
-"""Fast-forwarding: continues an episode in compiled code, from wherever it stands."""
+"""Fast-forwarding: continues an episode that has no output in compiled code."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from gplang.machine.cases import Cases
 from gplang.machine.evaluator import Evaluator
 from gplang.machine.genome import together
 from gplang.machine.instructions import Ending, enlarged
-from gplang.machine.scoring import CURSOR, ENDING, Job, Scores, ThreadState
+from gplang.machine.scoring import CURSOR, ENDING, NO_SEEDS, Job, Scores, ThreadState
 from gplang.machine.stepping.episode import Episode
 from gplang.support.threads import counter, private
 
@@ -26,10 +26,13 @@ def fast_forward(
     cursor, held, claimed = private(1, CURSOR), packed.words[0].copy(), counter()
     cursor[0].last_case, cursor[0].begun, cursor[0].running, claimed[0] = 1, True, True, 1
     genomes, todo = together([unit.genome]), np.arange(1)
-    job = Job(genomes, unit.symbol_table, todo, 1, 1, packed.words, scores, False, claimed)
+    job = Job(
+        genomes, unit.symbol_table, todo, 1, 1, packed.words, NO_SEEDS, scores, False, claimed
+    )
     state = ThreadState(unit.code, cursor, held, private(0, np.int64))
     if evaluator.kernel(scoring.score, packed)(job, state, instructions) == Ending.NEEDS_ROOM:
-        episode.unit = episode.unit._replace(code=enlarged(episode.unit.code))
+        code = enlarged(episode.unit.code, int(unit.code.registers[0].heap_needed))
+        episode.unit = episode.unit._replace(code=code)
         return fast_forward(evaluator, episode, instructions)
 
     arrays = iter(packed.arrays)

@@ -1,6 +1,6 @@
 """Programs that take a world far from its start. Most evolved or random trees stay near it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from random import Random
 
 from gplang.language import tree
@@ -17,6 +17,7 @@ class Sampler:
 
     def __init__(self, bound: BoundWorld) -> None:
         self._bound, self.random = bound, Random(1)
+        self._constants = list(tree.constant_symbols(bound.vocabulary))
         self._symbols: dict[Type, list[Symbol]] = {}
         for primitive in bound.vocabulary.primitives:
             if primitive.takes_agent or primitive.function.__name__ in _ARITHMETIC:
@@ -54,17 +55,23 @@ class Sampler:
 
     def constant(self, type_: Type, value: float | None = None) -> Node:
         """With the value throughout, or else at random."""
+        if type_.name == "outputs":
+            return self._outputs(lambda each: self.constant(each, value))
         if type_.length:
             elements = (self.constant(NUMBER, value) for _ in range(type_.length))
             return Node(tree.vector_symbol(type_.length), tuple(elements))
         if value is None:
             value = round(self.random.uniform(-3, 3), self.random.choice((0, 2)))
+        if members := [s for s in self._constants if s.result == type_ != NUMBER]:
+            return Node(members[round(value * 3.5) % len(members)])
         if type_ == NUMBER:
             return Node(tree.LITERAL, value=float(value))
         return Node(tree.BLOCK if type_ == COMMAND else tree.TRUE if value > 0 else tree.FALSE)
 
     def _expression(self, type_: Type, depth: int) -> Node:
         symbols = [s for s in self._symbols.get(type_, ()) if depth >= 0 or not s.parameters]
+        if type_.name == "outputs":
+            return self._outputs(lambda each: self._expression(each, depth - 1))
         if not symbols and type_.length:
             elements = (self._expression(NUMBER, -1) for _ in range(type_.length))
             return Node(tree.vector_symbol(type_.length), tuple(elements))
@@ -72,6 +79,10 @@ class Sampler:
             return self.constant(type_)
         symbol = self.random.choice(symbols)
         return Node(symbol, tuple(self._expression(t, depth - 2) for t in symbol.parameters))
+
+    def _outputs(self, make: Callable[[Type], Node]) -> Node:
+        types = self._bound.vocabulary.outputs
+        return Node(tree.outputs_symbol(types), tuple(map(make, types)))
 
     def _endless(self, body: Node) -> Program:
         if self._bound.world.once:

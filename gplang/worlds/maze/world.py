@@ -245,6 +245,44 @@ def goal_right(agent: Mouse) -> int:
     return _goal(agent, RIGHT)
 
 
+@maze.reporter(optional=True)
+def column(agent: Mouse) -> int:
+    """The agent's column, from 0 at the left."""
+    return agent.cell % agent.width
+
+
+@maze.reporter(optional=True)
+def row(agent: Mouse) -> int:
+    """The agent's row, from 0 at the top."""
+    return agent.cell // agent.width
+
+
+@maze.reporter(optional=True)
+def heading(agent: Mouse) -> int:
+    """Where the agent faces: 0 north, 1 east, 2 south, 3 west."""
+    return agent.heading
+
+
+@maze.reporter(optional=True)
+def width(agent: Mouse) -> int:
+    """How many columns the maze has."""
+    return agent.width
+
+
+@maze.reporter(optional=True)
+def height(agent: Mouse) -> int:
+    """How many rows the maze has."""
+    return len(agent.walls) // agent.width
+
+
+@maze.reporter("goal-at?", optional=True)
+def goal_at(agent: Mouse, across: float, down: float) -> bool:
+    """Whether the cell at this column and row, rounded down, is a goal. None is outside."""
+    if not (0 <= across < width(agent) and 0 <= down < height(agent)):
+        return False
+    return bool(agent.goals[int(down) * agent.width + int(across)])
+
+
 def _progress(agent: Mouse) -> tuple[int, int]:
     """The fewest moves to a goal from any cell that the agent has entered, and from its start."""
     if agent.only_goal < 0:

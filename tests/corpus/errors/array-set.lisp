@@ -1,0 +1,3 @@
+; error at 3:6: an array cannot be set
+(var a (array 3))
+(set a a)

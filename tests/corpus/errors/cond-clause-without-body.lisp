@@ -1,0 +1,2 @@
+; error at 2:7: cond is written
+(cond (even?))

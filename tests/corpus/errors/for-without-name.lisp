@@ -1,0 +1,2 @@
+; error at 2:1: for is written
+(for 3 hop)

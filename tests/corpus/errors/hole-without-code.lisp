@@ -1,0 +1,2 @@
+; error at 2:1: hole is written
+(hole)

@@ -1,0 +1,2 @@
+; error at 2:7: let is written
+(let ((a)) hop)

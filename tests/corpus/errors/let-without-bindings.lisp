@@ -1,0 +1,2 @@
+; error at 2:1: let is written
+(let a 1)

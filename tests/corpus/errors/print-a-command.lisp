@@ -1,0 +1,2 @@
+; error at 2:8: expected a value, but hop is a command
+(print hop)

@@ -1,0 +1,3 @@
+; says: 1
+; ends: done
+(say (+ [(say 1) stop 2] 3))

@@ -1,0 +1,4 @@
+; says: 2
+; prints: 1
+(print roll)
+(say roll)
