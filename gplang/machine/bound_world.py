@@ -3,7 +3,7 @@
 import linecache
 import math
 from collections.abc import Callable
-from typing import Any, cast, get_args
+from typing import Any, NamedTuple, cast, get_args
 
 from gplang.contract import returns
 from gplang.contract.faults import in_function
@@ -16,9 +16,21 @@ from gplang.language.primitives import Primitive, hints_of, members_of
 from gplang.language.types import BOOL, NUMBER
 from gplang.machine import codegen, externs
 from gplang.machine.instructions import Op, Outcome
+from gplang.support import limits
 from gplang.support.errors import GplangError
 
 _RUNNING_HOOKS = "error", "solved", "situation", "behaviour", "curve"
+
+
+class IdleTurns(NamedTuple):
+    """The limit on loop turns without a step, before and after a case has written to an array.
+
+    Evolved programs often loop for ever, so the first is low by default. One that keeps arrays
+    may be searching a map.
+    """
+
+    plain: int = limits.IDLE_TURNS
+    with_arrays: int = limits.IDLE_TURNS_WITH_ARRAYS
 
 
 class BoundWorld:
@@ -41,6 +53,8 @@ class BoundWorld:
         self.is_solved: Callable[[Any], bool] = world.hooks.get(
             "solved", _without_error(world.hooks["error"])
         )
+        given = options.max_idle_turns
+        self.idle_turns = IdleTurns(given, given) if given else IdleTurns()
         self._plain: dict[object, object] = {}
         self.closing_op = self.op_of(closing) if closing else 0
         behaviour = world.hooks.get("behaviour")

@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from gplang.jit.arrays import records
 from gplang.language.tree import RANDOM, Definition, Kind, Node, Program, Symbol, declaration_of
 from gplang.language.types import ARRAY, BOOL, COMMAND, Type
-from gplang.machine.bound_world import BoundWorld
+from gplang.machine.bound_world import BoundWorld, IdleTurns
 from gplang.machine.genome import Genome, depth_of, pack, symbol_of
 from gplang.machine.instructions import Op
-from gplang.support import limits
 
 SYMBOL = records(
     kind=np.uint8,
@@ -39,9 +38,7 @@ class SymbolTable(NamedTuple):
     closing_op: int
     """The step after each pass, or 0."""
     once: bool
-    idle_turns: int
-    idle_turns_with_arrays: int
-    """The limit on loop turns without a step, before and after a case has written an array."""
+    idle_turns: IdleTurns
     has_random: bool
     asks_once: bool = False
     """Whether a pure sensor's answer is used again. Only a search may, as it checks the world."""
@@ -71,15 +68,13 @@ class Codec:
             self._place(definition.parameters)
         self._locals: dict[Symbol, int] = {}
         table = np.array([self._record(symbol) for symbol in self.symbols], SYMBOL)
-        idle_turns = bound.options.max_idle_turns
         self.symbol_table = SymbolTable(
             table,
             len(variables),
             len(definitions) + 1,
             bound.closing_op,
             bound.world.once,
-            idle_turns or limits.IDLE_TURNS,
-            idle_turns or limits.IDLE_TURNS_WITH_ARRAYS,
+            bound.idle_turns,
             RANDOM in self.numbers,
         )
 

@@ -98,6 +98,8 @@ class Evaluator:
         meanwhile: SideTask = None,
     ) -> None:
         """As `score`, for only the genomes in `todo`, with a side task as in `ThreadPool.run`."""
+        if symbol_table.idle_turns != self.bound.idle_turns:  # bred under other options
+            symbol_table = symbol_table._replace(idle_turns=self.bound.idle_turns)
 
         def job_on(starts: Any) -> Job:
             pieces = self._threads * _PIECES_PER_THREAD if self._threads > 1 else 1

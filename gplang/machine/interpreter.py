@@ -16,7 +16,7 @@ def rewind(unit: Unit) -> None:
     """Go to the start of a case. What has been lowered stays."""
     registers = unit.code.registers[0]
     registers.pc = registers.idle = registers.steps_at_turn = registers.heap_used = 0
-    registers.idle_limit = unit.symbol_table.idle_turns
+    registers.idle_limit = unit.symbol_table.idle_turns.plain
 
 
 def advance(

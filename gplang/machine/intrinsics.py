@@ -33,7 +33,7 @@ def get(memory: Floats, heap: Floats, at: Any) -> None:
 
 def put(unit: Unit, at: Any) -> None:
     memory, heap, registers = unit.code.memory, unit.code.heap, unit.code.registers[0]
-    registers.idle_limit = unit.symbol_table.idle_turns_with_arrays
+    registers.idle_limit = unit.symbol_table.idle_turns.with_arrays
     if memory[at.args + 1]:
         place = int(memory[at.args]) + wrapped(memory[at.args + 2], memory[at.args + 1])
         if not is_same(heap[place], memory[at.args + 3]):
@@ -69,7 +69,7 @@ def run_other(unit: Unit, at: Any) -> int:
         start, length = int(memory[at.args]), int(memory[at.args + 1])
         unit.code.heap[start : start + length] = memory[at.args + 2]
         registers.idle += length // FILLED_PER_TURN
-        registers.idle_limit, registers.changed = unit.symbol_table.idle_turns_with_arrays, True
+        registers.idle_limit, registers.changed = unit.symbol_table.idle_turns.with_arrays, True
         return fuel_for(length)
     if at.op == Op.RANDOM:
         memory[at.out], registers.changed = uniform(unit.code.rng), True

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gplang.language.checker import check
+from gplang.language.infix import infix
 from gplang.language.printer import reformat, show
 from gplang.language.syntax.forms import quote
 from gplang.language.syntax.reader import read, tokens
@@ -12,7 +13,7 @@ from tests.helpers import bound_world, parse
 from tests.scribbler import scribble
 from tests.slate import ONCE
 
-SLATE = bound_world(ONCE)
+SLATE, FORMULA = bound_world(ONCE), bound_world("formula")
 
 
 def formatted(text):
@@ -51,6 +52,28 @@ def test_names_print_as_declared():
 def test_nested_conditions_stand_under_each_other():
     text = "(if even?\n    (if even? slide hop)\n    [slide hop])\n"
     assert show(parse(text.replace("\n", " "), SLATE)) == text
+
+
+def test_cond_let_and_for_print_as_they_were_written():
+    text = """(let ((a 1) (b (+ a 1)))
+  (for i b
+    (cond (even? hop (print "at" i))
+          ((< i a) (hole (if even? hop slide)))
+          (else stop)))
+  hop)
+"""
+    assert show(parse(text, SLATE)) == formatted(text.replace("\n", " ")) == text
+
+
+def test_the_tree_shows_which_locals_are_in_scope():
+    body = parse("(let ((a x)) (for i place (hole hop)))", SLATE).body
+    scopes = {node.symbol.name: [s.name for s in locals_] for node, locals_ in body.walk_scopes()}
+    assert (scopes["x"], scopes["place"], scopes["hole"]) == ([], ["a"], ["a", "i"])
+
+
+def test_infix_shows_locals_and_choices():
+    program = parse("(let ((a x)) (cond ((< a 0) (hole a)) (else [(set a 1) a])))", FORMULA)
+    assert infix(program) == "(let a = x in if(a < 0, a, {a := 1; a}))"
 
 
 def test_formatting_keeps_comments_numerals_and_paragraphs():

@@ -16,6 +16,7 @@ SLATE = bound_world(ONCE, steps=10**6)
 WORDS = [
     *'()[]|";:\n\x00',
     *"#( if var define set world repeat progn hop say x f 1 + p. :a".split(),
+    *"let cond else for hole print include array get put".split(),
 ]
 
 

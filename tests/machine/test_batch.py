@@ -10,7 +10,7 @@ from gplang.machine.genome import unmarked
 from gplang.support.threads import ThreadPool
 from tests.helpers import bound_world, cases_of, result_of, search_for, step
 
-NUMBERS = "constant + - negate * % abs min max Psqr Pexp Plog sin cos sigmoid < if-number"
+NUMBERS = "constant + - negate * % abs min max Psqr Pexp Plog sin cos sigmoid floor mod tanh pow < if-number"
 
 
 @pytest.mark.parametrize(
@@ -47,8 +47,11 @@ def test_blocks_give_exactly_what_the_interpreter_gives(bound, primitives):
         "(p. (vector x x) (vector 2 x))",
         f"(* x (+ x 2{' 0' * 5000}))",
         "(if (< x 5) (* x (+ x 2)) 0)",
+        '(let ((a x) (b (hole 2))) (print "a" a) (* a (+ x b)))',
+        "(let ((a x)) (set a 2) (* x (+ x a)))",
+        "(var a (array 1 x)) (* x (+ (get a 0) (floor (+ 2 random))))",
     ],
-    ids=["variables", "other vectors", "too large", "branches"],
+    ids=["variables", "other vectors", "too large", "branches", "let", "set", "intrinsics"],
 )
 def test_any_program_gets_its_score(text):
     assert result_of(text, bound_world("formula")).error == 0

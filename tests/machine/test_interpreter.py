@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 
+from gplang.language.printer import show
 from gplang.language.tree import Kind
 from gplang.machine import evaluator
 from gplang.machine.cases import Cases
@@ -18,6 +19,7 @@ from tests.oracle import Walker
 from tests.scribbler import scribble
 from tests.slate import AGAIN
 
+CONSTANTS = Kind.LITERAL, Kind.CONSTANT, Kind.VECTOR
 IDLE_TURNS = 30
 """A low limit, so that the slow implementations can reach it."""
 
@@ -28,6 +30,16 @@ def outcome(bound, program, cases, **how):
     symbol_table = codec.symbol_table._replace(asks_once=how.get("skip_cycles", True))
     scores = Evaluator(bound, **how).score(genomes, symbol_table, cases, details=True)
     return [array[0].tolist() for array in scores], (genomes.nodes & RAN != 0).tolist()
+
+
+def assert_agrees(found, expected, program):
+    """What ran is marked. So may be constants, which load early, and what `print` skips."""
+    assert found[0] == expected[0], show(program)
+    prints = [node for node in program.nodes if node.symbol.kind is Kind.PRINT]
+    skipped = {id(inner) for node in prints for inner, depth in node.walk() if depth}
+    for node, marked, ran in zip(program.nodes, found[1], expected[1], strict=True):
+        may_be_early = id(node) in skipped or node.symbol.kind in CONSTANTS
+        assert marked == ran or (marked and may_be_early) or node.symbol.kind is Kind.STRING
 
 
 def naive_outcome(world, program, cases):
@@ -43,11 +55,6 @@ def naive_outcome(world, program, cases):
             [agent.steps, walker.ending, agent.place, agent.checksum, agent.count, agent.rolls]
         )
     ran = set().union(*(walker.ran for walker in walkers))
-    for node in program.nodes:
-        if node.symbol.kind is Kind.PRINT and id(node) in ran:
-            inner = [each for each, _ in node.walk()][1:]
-            if not any(each.symbol.has_effect or each.symbol.kind is Kind.CALL for each in inner):
-                ran.update(map(id, inner))  # skipped, but marked, as an edit there could matter
     return [errors, solved, details], [id(node) in ran for node, _ in program.walk()]
 
 
@@ -58,9 +65,8 @@ def test_compiled_and_uncompiled_agree_with_a_naive_walker(batch):
     for seed in range(500 * batch, 500 * (batch + 1)):
         program = parse(scribble(seed), bound)
         expected = naive_outcome(AGAIN, program, cases)
-        assert outcome(bound, program, cases) == expected, seed
-        assert outcome(bound, program, cases, skip_cycles=False) == expected, seed
-        assert outcome(bound, program, cases, compiled=False) == expected, seed
+        for how in ({}, {"skip_cycles": False}, {"compiled": False}):
+            assert_agrees(outcome(bound, program, cases, **how), expected, program)
         endings.add(expected[0][2][0][1])
     assert endings == {Ending.DONE, Ending.OUT_OF_STEPS, Ending.STALLED}
 

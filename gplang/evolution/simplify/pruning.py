@@ -171,7 +171,7 @@ class Pruner:
         if self._has_arrays:
             stalls = (scores.details[:, :, ENDING] == Ending.STALLED).sum()
             effort *= _PRICE_WITH_ARRAYS
-            effort += stalls * self._codec.symbol_table.idle_turns_with_arrays
+            effort += stalls * self._codec.symbol_table.idle_turns.with_arrays
         self.work += int(genomes.sizes.sum() + price * effort)
         return scores
 

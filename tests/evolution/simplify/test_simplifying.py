@@ -34,6 +34,9 @@ def line(program):
         ("(note (and even? true (and even? (not (not (< x X))))))", "(note (and even? (< x X)))"),
         ("(note (or even? (not even?)))", "(note true)"),
         ("(var unused 1) (define (f) hop) (while false f) (repeat 0.5 f) slide", "slide"),
+        ("(let ((a x) (b 2)) (for i 0 hop) (say [[] b]))", "(let ((b 2)) (say b))"),
+        ("(cond (false hop) (even? slide) (even? stop))", "(cond (even? slide))"),
+        ("[(say (+ 1 2)) (hole [(say (+ 1 2))])]", "[(say (+ 1 2)) (hole (say 3))]"),
     ],
 )
 def test_rewrites(before, after):
@@ -50,6 +53,11 @@ def test_rewrites(before, after):
         "(say (- x x))",
         "(say (* 1e+308 10))",
         "(repeat 1 slide)",
+        "(note (< random random))",
+        "(var unused random) (say random)",
+        "(let ((unused roll)) (say roll))",
+        "(var a (array 1)) (if (< (get a 0) 1) [(put a 0 2) (note (< (get a 0) 1))])",
+        "(let ((a x)) (if (< a 1) (let ((a place)) (note (< a 1)))))",
     ],
 )
 def test_what_only_looks_idle_stays(text):
@@ -105,6 +113,13 @@ def test_pruned_random_programs_are_well_typed_and_no_worse():
         before, after = (assess(evaluator, each, cases) for each in (program, pruned))
         assert after.error <= before.error
         assert len(after.solved) >= len(before.solved)
+
+
+def test_pruning_cuts_only_in_holes_if_there_are_any():
+    bound, cases = on("maze", "###\n#G#\n#.#\n#S#\n###\n")
+    text = "[(if wall-ahead? turn-left) (hole {})]"
+    program = parse(text.format("[turn-left turn-right forward]"), bound)
+    assert line(simplify(Evaluator(bound), program, [cases]).pruned) == text.format("forward")
 
 
 def test_pruning_says_when_it_gives_up(monkeypatch):
