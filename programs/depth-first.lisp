@@ -8,7 +8,9 @@
 
 (define (face side)
   (let ((turns (mod (- side heading) 4)))
-    (if (= turns 3) turn-left (repeat turns turn-right))))
+    (if (= turns 3)
+        turn-left
+        (repeat turns turn-right))))
 
 (define (explore turns)
   (face (+ heading turns))

@@ -25,8 +25,7 @@
     (shut (* y width) 3)
     (for x width
       (if (goal-at? x y)
-          [(put queue goals (+ x (* y width)))
-           (set goals (+ goals 1))]))))
+          [(put queue goals (+ x (* y width))) (set goals (+ goals 1))]))))
 
 (define (look)
   (if wall-left? (shut here (- heading 1)))

@@ -68,7 +68,7 @@ def test_a_pass_gives_outputs_of_mixed_types(compiled):
 def test_such_a_world_passes_its_check_and_is_solved_with_no_settings():
     check_own_world(Evaluator(MIXED), cases_of(MIXED))
     search = search_for(MIXED, population=300, generations=30, seed=1, max_size=30)
-    assert min(generation.statistics.best for generation in search) == 0
+    assert min(generation.statistics.best_error for generation in search) == 0
     for program in programs_of(search):
         assert parse(show(program), MIXED) == program
 

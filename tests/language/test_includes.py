@@ -27,7 +27,7 @@ def test_each_file_gives_its_definitions_once_and_the_result_stands_alone():
     document = written(
         {
             "work/main.lisp": main,
-            "work/lib/moves.lisp": '(world maze) (include "count.lisp") (define about tally) forward',
+            "work/lib/moves.lisp": '(world maze) (include "count.lisp") (define about tally) []',
             "work/lib/count.lisp": "(var n 0) ; no body\n(define tally (set n 1))",
         }
     )

@@ -10,7 +10,8 @@ from gplang.machine.genome import unmarked
 from gplang.support.threads import ThreadPool
 from tests.helpers import bound_world, cases_of, result_of, search_for, step
 
-NUMBERS = "constant + - negate * % abs min max Psqr Pexp Plog sin cos sigmoid floor mod tanh pow < if-number"
+NUMBERS = "constant + - negate * % abs min max Psqr Pexp Plog sin cos sigmoid < if-number"
+NUMBERS += " floor mod tanh pow"
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from gplang.language import tree
 from gplang.language.printer import show
 from gplang.machine.codec import Codec
 from gplang.machine.genome import genome_at, together, unmarked
+from gplang.runs.storage import checkpoint
 from tests.helpers import bound_world, cases_of, parse, search_for, story_of
 from tests.scribbler import scribble
 from tests.slate import ONCE
@@ -104,4 +105,7 @@ def test_a_run_from_such_a_seed_resumes_as_if_it_had_not_stopped(gplang):
     gplang(f"{line} --generations 2 --out parts")
     assert gplang("evolve --resume parts --generations 4 --threads 1").status == 0
     assert Path("parts/history.csv").read_text() == Path("whole/history.csv").read_text()
-    assert "(array (* width height))" in gplang("repl parts", ":show #1\n:show #2\n:show #3").out
+    saved = checkpoint.load(Path("parts/checkpoint.npz"))
+    texts = [saved.text(index) for index in range(30)]
+    assert all(parse(text, bound_world("maze")).size for text in texts)
+    assert any("(for i " in text and "(cond " in text and "(let (" in text for text in texts)
