@@ -55,17 +55,16 @@ def sequence(forms: Sequence[Form], expected: Term, scope: Scope) -> Recursive[N
 
 def first_value(form: Form, scope: Scope) -> Recursive[Node]:
     """That of a `var`, which is the only place where an array is made."""
-    node: Node
     if form.head == "array" and scope.is_special("array"):
         if len(form.parts) not in (2, 3):
             raise misused(form, "array")
         form.parts[0].text, symbol = "array", tree.array_symbol(len(form.parts) - 1)
-        node = yield _applied(form, symbol, form.parts[1:], scope)
+        node = yield from _applied(form, symbol, form.parts[1:], scope)
         if node.children[0].value > limits.ARRAY_NUMBERS:
             cause = f"a program's arrays hold at most {limits.ARRAY_NUMBERS:,} numbers in all"
             raise SourceError(form.parts[1].span, cause)
         return node
-    node = yield _expression(form, unknown(), scope)
+    node = yield from _expression(form, unknown(), scope)
     if settle(node.symbol.result) == COMMAND:
         raise SourceError(form.span, "a variable holds a bool, number or vector, not a command")
     if settle(node.symbol.result) == ARRAY:
