@@ -49,7 +49,8 @@ class Kind(IntEnum):
     CALL = auto()
     PARAMETER = auto()
     LET = auto()
-    """Binds the local of its name to its first child, within its second."""
+    """Binds the local of its name to its first child, within its second. Only an extended kernel
+    runs this kind and those after it."""
     FOR = auto()
     """Binds the local of its name to 0, 1, ... below its first child, within its second."""
     LOCAL = auto()

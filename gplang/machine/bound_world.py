@@ -67,17 +67,10 @@ class BoundWorld:
         """Of the world's own vectors."""
 
         by_op = {self.op_of(primitive): primitive for primitive in distinct.values()}
-        self.source = "\n".join(
-            [
-                *codegen.apply(by_op, self.lengths),
-                *codegen.apply_to_batch(by_op if world.lockstep else {}, self.lengths),
-                *codegen.describe(self.behaviour_size, len(world.measures), bool(self.ages)),
-                f"# {digest_of(self.functions) if world.compiled else ''}",
-                *(f"# {type_.name!a}: {names!a}" for type_, names in self.vocabulary.enums.items()),
-            ]
-        )
-        """Equal sources share compiled code, so this holds a digest of the world's code too."""
         self._primitives = by_op
+        self._digest = digest_of(self.functions) if world.compiled else ""
+        self.source = self._source(by_op)
+        """Equal sources share compiled code, so this holds a digest of the world's code too."""
 
     def op_of(self, primitive: Primitive) -> int:
         return self._ops[primitive.function]
@@ -89,8 +82,11 @@ class BoundWorld:
             self._plain[function] = linker.link(function)
         return cast(F, self._plain[function])
 
-    def bindings(self) -> Bindings:
-        """The world's definition of each of the interpreter's externs."""
+    def bindings(self, *, extended: bool = True) -> Bindings:
+        """The world's definition of each of the interpreter's externs.
+
+        Unless `extended`, they leave out the optional primitives.
+        """
         hooks = dict(self.world.hooks)
         for role, subject, expected in (
             ("error", "the error", returns.NUMBER),
@@ -114,9 +110,12 @@ class BoundWorld:
             )
         for index, measure in enumerate(self.world.measures.values()):
             namespace[f"measure_{index}"] = self._checked(measure, "a measure", returns.NUMBER)
-        name = f"<dispatch of {self.world.name}>"
-        linecache.cache[name] = (len(self.source), None, self.source.splitlines(True), name)
-        exec(compile(self.source, name, "exec"), namespace)  # numbers and our own words only
+        name = f"<dispatch of {self.world.name}{'' if extended else ', basic'}>"
+        source = self._source(
+            {o: p for o, p in self._primitives.items() if extended or not p.optional}
+        )
+        linecache.cache[name] = (len(source), None, source.splitlines(True), name)
+        exec(compile(source, name, "exec"), namespace)  # numbers and our own words only
         return {
             externs.apply: namespace["apply"],
             externs.apply_to_batch: namespace["apply_to_batch"],
@@ -125,6 +124,16 @@ class BoundWorld:
             externs.is_solved: hooks.get("solved", self.is_solved),
             externs.situation: hooks.get("situation", _never_the_same),
         }
+
+    def _source(self, by_op: dict[int, Primitive]) -> str:
+        lines = [
+            *codegen.apply(by_op, self.lengths),
+            *codegen.apply_to_batch(by_op if self.world.lockstep else {}, self.lengths),
+            *codegen.describe(self.behaviour_size, len(self.world.measures), bool(self.ages)),
+            f"# {self._digest}",
+            *(f"# {type_.name!a}: {names!a}" for type_, names in self.vocabulary.enums.items()),
+        ]
+        return "\n".join(lines)
 
     def _checked(
         self, function: Callable[..., Any], subject: str, expected: returns.Expected | None

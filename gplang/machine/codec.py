@@ -40,6 +40,8 @@ class SymbolTable(NamedTuple):
     once: bool
     idle_turns: IdleTurns
     has_random: bool
+    is_extended: bool
+    """Whether any symbol is an *extension*: an optional primitive, or of a kind from `LET` on."""
     asks_once: bool = False
     """Whether a pure sensor's answer is used again. Only a search may, as it checks the world."""
     prints: bool = False
@@ -76,6 +78,7 @@ class Codec:
             bound.world.once,
             bound.idle_turns,
             RANDOM in self.numbers,
+            any(map(_is_extension, self.symbols)),
         )
 
     @classmethod
@@ -122,10 +125,14 @@ class Codec:
         return symbol.kind, *flags, op, type_, result.width, operand, *sizes, symbol.value
 
 
+def _is_extension(symbol: Symbol) -> bool:
+    return symbol.kind >= Kind.LET or (symbol.primitive is not None and symbol.primitive.optional)
+
+
 def _op_of(symbol: Symbol) -> Op:
     """For what is no primitive, the instruction that takes its arguments, if one does."""
     if symbol.kind is not Kind.INTRINSIC:
-        return Op.COPY
+        return Op.PRINT if symbol.kind is Kind.PRINT else Op.COPY
     is_of_vector = symbol.name in ("get", "length") and symbol.parameters[0] != ARRAY
     return Op[f"VECTOR_{symbol.name}".upper() if is_of_vector else symbol.name.upper()]
 

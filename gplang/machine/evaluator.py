@@ -12,13 +12,16 @@ from gplang.contract.faults import blaming
 from gplang.contract.world import World
 from gplang.jit.arrays import Ints
 from gplang.jit.kernel import Kernel
+from gplang.jit.linking import Bindings
 from gplang.jit.packing import Layout, Packed
-from gplang.machine import batch, scoring
+from gplang.machine import batch, intrinsics, scoring
 from gplang.machine.bound_world import BoundWorld
 from gplang.machine.cases import Cases
 from gplang.machine.codec import SymbolTable
 from gplang.machine.genome import Genomes, take
 from gplang.machine.instructions import Code, Ending, enlarged, new_code
+from gplang.machine.lowering.builder import Task, Unit
+from gplang.machine.lowering.extensions import open_extension
 from gplang.machine.scoring import CURSOR, DESCRIPTION, NO_SEEDS, Details, Job, Scores, ThreadState
 from gplang.support.errors import MISTAKES, GplangError
 from gplang.support.threads import ThreadPool, counter, private
@@ -41,6 +44,13 @@ Listener: TypeAlias = Callable[[int, Code], object]
 """Is told of each `print`, with the index of the case, and the code as it stands."""
 
 _kernels: WeakKeyDictionary[World[Any], dict[object, Kernel[..., int]]] = WeakKeyDictionary()
+
+
+def _open_nothing(unit: Unit, task: Task) -> bool:
+    return False
+
+
+_BASIC: Bindings = {open_extension: _open_nothing, intrinsics.execute: intrinsics.finish}
 
 
 class Evaluator:
@@ -123,13 +133,14 @@ class Evaluator:
             self._lanes = self._lanes or [batch.new_lanes() for _ in range(self._threads)]
             lanes = [[each._replace(left_over=left_over)] for each in self._lanes]
             states = self._reset_states(batch.batch_code, symbol_table, packed)
-            kernel = self.kernel(batch.score_batches, packed)
+            kernel = self.kernel(batch.score_batches, packed, symbol_table)
             self._share_out(kernel, job_on(packed.words), cases, states, meanwhile, lanes)
             todo, meanwhile = np.flatnonzero(left_over), None
             if not len(todo):
                 return
         if self._compiled:
-            kernel, job = self.kernel(scoring.score, cases.packed), job_on(cases.packed.words)
+            kernel = self.kernel(scoring.score, cases.packed, symbol_table)
+            job = job_on(cases.packed.words)
         else:
             kernel, job = self.bound.plain(scoring.score), job_on([c.agent for c in cases.all])
         states = self._reset_states(
@@ -137,20 +148,25 @@ class Evaluator:
         )
         self._share_out(kernel, job, cases, states, meanwhile, [()] * self._threads)
 
-    def kernel(self, scorer: Scorer, packed: Packed) -> Scorer:
-        """The scorer, linked to this world and compiled."""
+    def kernel(self, scorer: Scorer, packed: Packed, symbol_table: SymbolTable) -> Scorer:
+        """The scorer, linked to this world and compiled.
+
+        A basic kernel has no extensions, which saves a twentieth of its time and a quarter of its
+        compile. An extended one gives the same results, so once there is one it serves all.
+        """
         key = scorer, self.bound.source, packed.layout
         known = _kernels.setdefault(self.bound.world, {})
-        if key not in known:
-            known[key] = self._new_kernel(scorer, packed.layout)
-        return known[key]
+        extended = symbol_table.is_extended or (key, True) in known
+        if (key, extended) not in known:
+            known[key, extended] = self._new_kernel(scorer, packed.layout, extended)
+        return known[key, extended]
 
-    def _new_kernel(self, scorer: Scorer, layout: Layout) -> Kernel[..., int]:
+    def _new_kernel(self, scorer: Scorer, layout: Layout, extended: bool) -> Kernel[..., int]:
         """Only a vector's length is compiled in, so that another table finds its code cached."""
         bound = self.bound
         layout = tuple(s if s.length in bound.lengths else s._replace(length=0) for s in layout)
-        checks = bound.world.bounds_checks
-        return Kernel(scorer, bound.bindings(), layout=layout, check_world=checks)
+        bindings = {**bound.bindings(extended=extended), **({} if extended else _BASIC)}
+        return Kernel(scorer, bindings, layout=layout, check_world=bound.world.bounds_checks)
 
     def _share_out(
         self,

@@ -6,7 +6,7 @@ from gplang.machine.externs import apply, situation
 from gplang.machine.instructions import Code, Ending, Op, Outcome
 from gplang.machine.lowering.builder import Unit
 from gplang.machine.lowering.translation import lower
-from gplang.support.limits import ARRAY_NUMBERS, NODES
+from gplang.support.limits import NODES
 
 _MOST_INSTRUCTIONS = 8 * NODES
 """More than any checked program needs. Evolved functions that call each other can pass it."""
@@ -26,7 +26,7 @@ def advance(
 
     Gives the reason, and the fuel that is left.
     """
-    instructions, yes, no, memory, _, _, heap, _ = unit.code
+    instructions, yes, no, memory, _, _, _, _ = unit.code
     registers = unit.code.registers[0]
     pc, until = registers.pc, min(until, agent.limit)
     if agent.done or agent.steps >= until:
@@ -79,31 +79,10 @@ def advance(
                 break
         elif at.op == Op.JUMP:
             pc = yes[pc]
-        elif at.op == Op.FINISH:
-            ending = Ending.FINISHED
-            break
-        elif at.op == Op.COUNT_UP:
-            index = memory[at.args] = memory[at.args + 2]
-            pc = yes[pc] if index < memory[at.args + 1] else no[pc]
-            memory[at.args + 2] = index + 1
-        elif at.op == Op.GET:
-            intrinsics.get(memory, heap, at)
-            pc = yes[pc]
-        elif at.op == Op.PUT:
-            intrinsics.put(unit, at)
-            pc = yes[pc]
-        elif at.op == Op.PRINT:
-            ending, registers.printed, pc = Ending.PRINTED, pc, yes[pc]
-            break
-        elif at.op == Op.ARRAY:
-            needed = intrinsics.allocate(unit.code, at)
-            if needed > len(heap):
-                ending = Ending.OVERSIZED if needed > ARRAY_NUMBERS else Ending.NEEDS_ROOM
-                registers.heap_needed, fuel = needed * (needed <= ARRAY_NUMBERS), fuel + 1
-                break
-            pc, fuel = yes[pc], max(0, fuel - intrinsics.fuel_for(memory[at.out + 1]))
         else:
-            pc, fuel = yes[pc], max(0, fuel - intrinsics.run_other(unit, at))
+            ending, pc, fuel = intrinsics.execute(unit, pc, fuel)
+            if ending != Ending.PAUSED:
+                break
     registers.pc = pc
     return ending, fuel
 

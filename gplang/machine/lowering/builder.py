@@ -98,6 +98,14 @@ def new_instruction(unit: Unit) -> int:
     return int(registers.instructions) - 1
 
 
+def new_frame(unit: Unit, task: Task, slot: int) -> int:
+    """The record of a call, `let` or `for`: an instruction that never runs, but holds the node,
+    the slot of its arguments or its local, and the frame around it, where names are looked up."""
+    frame = new_instruction(unit)
+    emit(unit, Task(frame, task.node, task.frame, 0, 0, 0), Op.JUMP.value, slot, 0)
+    return frame
+
+
 def new_slots(unit: Unit, count: int) -> int:
     registers = unit.code.registers[0]
     registers.slots += count

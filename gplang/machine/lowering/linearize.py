@@ -53,7 +53,7 @@ def linearize(unit: Unit, linear: LinearCode) -> bool:
             move.operand = body
             return True
         pc, count, symbol = int(code.yes[pc]), count + 1, symbol_in(unit, at.node)
-        if at.op == Op.JUMP:
+        if at.op == Op.JUMP:  # all that is left of a `print`
             count -= 1
         if at.op < Op.FIRST_PRIMITIVE or at.op == unit.symbol_table.closing_op:
             continue

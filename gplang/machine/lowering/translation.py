@@ -4,12 +4,7 @@ Most of an evolved program never runs, so most is never lowered, and what was lo
 what ran. A pending instruction stands for a subtree, and knows where to put its value and where
 to go next. Opening it overwrites it with the first thing that the subtree does, so blocks, `if`,
 `and`, `or`, `not`, `let`, holes, calls and constants leave no instruction behind.
-
-Each call, `let` and `for` has a *frame*: an instruction that never runs, but records the node, the
-slots of its arguments or its local, and the frame around it. Names are looked up along that chain.
 """
-
-from typing import Any
 
 from gplang.language.tree import Kind
 from gplang.machine.genome import RAN, after, size_of, symbol_of
@@ -22,14 +17,15 @@ from gplang.machine.lowering.builder import (
     fetch,
     has_room,
     know,
+    new_frame,
     new_instruction,
     new_slots,
     pass_argument,
     pend,
     preload,
     symbol_in,
-    zero,
 )
+from gplang.machine.lowering.extensions import open_extension
 
 _KNOWABLE = 32
 """A pending instruction has a bit for each of so many symbols; see `_open_choice`."""
@@ -88,25 +84,21 @@ def _open(unit: Unit, task: Task) -> None:
         _open_primitive(unit, task)
     elif kind == Kind.IF:
         _open_choice(unit, task)
-    elif kind == Kind.BLOCK or kind == Kind.AND or kind == Kind.OR or kind == Kind.HOLE:
+    elif kind == Kind.BLOCK or kind == Kind.AND or kind == Kind.OR:
         _open_chain(unit, task)
     elif kind == Kind.NOT:
         pend(unit, Task(pc, node + 1, frame, 0, no, yes))
-    elif kind == Kind.WHILE or kind == Kind.REPEAT or kind == Kind.FOR:
+    elif kind == Kind.WHILE or kind == Kind.REPEAT:
         _open_loop(unit, task)
-    elif kind == Kind.PARAMETER and not symbol.width:
-        _open_command_parameter(unit, task)
-    elif kind == Kind.VARIABLE or kind == Kind.PARAMETER or kind == Kind.LOCAL:
-        fetch(unit, task, _slot_of(unit, task))
+    elif kind == Kind.VARIABLE:
+        fetch(unit, task, int(symbol.operand))
+    elif kind == Kind.PARAMETER:
+        _open_parameter(unit, task)
     elif kind == Kind.LITERAL or kind == Kind.CONSTANT:
         slot = new_slots(unit, 1)
         preload(unit, node, slot)
         fetch(unit, task, slot)
-    elif kind == Kind.LET:
-        _open_let(unit, task)
-    elif kind == Kind.PRINT and not unit.symbol_table.prints and _skip_arguments(unit, node):
-        emit(unit, Task(pc, node, frame, 0, yes, yes), Op.JUMP.value, 0, 0)
-    else:
+    elif not open_extension(unit, task):
         _open_with_arguments(unit, task)
 
 
@@ -141,7 +133,7 @@ def _sensor_bit(unit: Unit, node: int) -> int:
 
 
 def _open_chain(unit: Unit, task: Task) -> None:
-    """A block, hole, `and` or `or`: each child leads to the next, or out."""
+    """A block, `and` or `or`: each child leads to the next, or out."""
     pc, node, frame, out, yes, no = task
     nodes = unit.genome.nodes
     child, end = node + 1, after(nodes, node)
@@ -158,30 +150,16 @@ def _open_chain(unit: Unit, task: Task) -> None:
 
 def _open_loop(unit: Unit, task: Task) -> None:
     test, node, frame, _, done, _ = task
-    body, turn, kind = new_instruction(unit), new_instruction(unit), symbol_in(unit, node).kind
-    if kind == Kind.WHILE:
+    body, turn = new_instruction(unit), new_instruction(unit)
+    if symbol_in(unit, node).kind == Kind.WHILE:
         know(unit, test, 0, 0)  # each turn comes back here
         pend(unit, Task(test, node + 1, frame, 0, body, done))
     else:
-        slot = new_slots(unit, 3 if kind == Kind.FOR else 1)
-        test = evaluate(unit, Task(test, node + 1, frame, slot + (kind == Kind.FOR), 0, 0))
-        if kind == Kind.FOR:
-            start, test, frame = test, new_instruction(unit), _new_frame(unit, task, slot)
-            emit(unit, Task(start, node, frame, slot + 2, test, test), Op.COPY.value, zero(unit), 1)
-        op = Op.COUNT_UP.value if kind == Kind.FOR else Op.COUNT_DOWN.value
-        emit(unit, Task(test, node, frame, 0, body, done), op, slot, 0)
+        count = new_slots(unit, 1)
+        test = evaluate(unit, Task(test, node + 1, frame, count, 0, 0))
+        emit(unit, Task(test, node, frame, 0, body, done), Op.COUNT_DOWN.value, count, 0)
     pend(unit, Task(body, after(unit.genome.nodes, node + 1), frame, 0, turn, turn))
     emit(unit, Task(turn, node, frame, 0, test, test), Op.TURN.value, 0, 0)
-
-
-def _open_let(unit: Unit, task: Task) -> None:
-    pc, node, frame, out, yes, no = task
-    slot = new_slots(unit, int(symbol_in(unit, node + 1).width))
-    pc, body = (
-        evaluate(unit, Task(pc, node + 1, frame, slot, 0, 0)),
-        after(unit.genome.nodes, node + 1),
-    )
-    pend(unit, Task(pc, body, _new_frame(unit, task, slot), out, yes, no))
 
 
 def _open_primitive(unit: Unit, task: Task) -> None:
@@ -213,58 +191,22 @@ def _open_with_arguments(unit: Unit, task: Task) -> None:
             slot += int(symbol_in(unit, child).width)
         child = after(nodes, child)
     if symbol.kind == Kind.CALL:
-        root = int(unit.code.roots[symbol.operand])
-        pend(unit, Task(pc, root, _new_frame(unit, task, args), out, yes, no))
+        call = new_frame(unit, task, args)
+        pend(unit, Task(pc, int(unit.code.roots[symbol.operand]), call, out, yes, no))
+    else:
+        out = int(symbol.operand) if symbol.kind == Kind.SET else out
+        emit(unit, Task(pc, node, frame, out, yes, no), int(symbol.op), args, slot - args)
+
+
+def _open_parameter(unit: Unit, task: Task) -> None:
+    """A value was computed at the call. A command runs here, as if it stood in the caller."""
+    symbol, call = symbol_in(unit, task.node), unit.code.instructions[task.frame]
+    while symbol_in(unit, call.node).kind != Kind.CALL:
+        call = unit.code.instructions[call.frame]
+    if symbol.width:
+        fetch(unit, task, int(call.args) + int(symbol.operand))
         return
-    op = int(symbol.op)
-    if symbol.kind == Kind.SET or symbol.kind == Kind.SET_LOCAL:
-        out = _slot_of(unit, task)
-    elif symbol.kind == Kind.PRINT:
-        op = Op.PRINT.value if unit.symbol_table.prints else Op.JUMP.value
-    emit(unit, Task(pc, node, frame, out, yes, no), op, args, slot - args)
-
-
-def _open_command_parameter(unit: Unit, task: Task) -> None:
-    """The argument runs here, as if it stood in the caller."""
-    call = _frame_of(unit, task)
     argument = int(call.node) + 1
-    for _ in range(symbol_in(unit, task.node).operand):
+    for _ in range(symbol.operand):
         argument = after(unit.genome.nodes, argument)
     pend(unit, Task(task.pc, argument, int(call.frame), 0, task.yes, task.no))
-
-
-def _skip_arguments(unit: Unit, node: int) -> bool:
-    """Whether none has an effect. They are then marked as run, since an edit could add one."""
-    nodes = unit.genome.nodes
-    for inner in range(node + 1, after(nodes, node)):
-        if symbol_in(unit, inner).may_have_effect:
-            return False
-    for inner in range(node + 1, after(nodes, node)):
-        nodes[inner] |= RAN
-    return True
-
-
-def _new_frame(unit: Unit, task: Task, slot: int) -> int:
-    frame = new_instruction(unit)
-    emit(unit, Task(frame, task.node, task.frame, 0, 0, 0), Op.JUMP.value, slot, 0)
-    return frame
-
-
-def _frame_of(unit: Unit, task: Task) -> Any:
-    """The frame that binds a parameter or a local."""
-    symbol, frame = symbol_in(unit, task.node), unit.code.instructions[task.frame]
-    while True:
-        binder = symbol_in(unit, frame.node)
-        is_local = symbol.kind != Kind.PARAMETER and binder.operand == symbol.operand
-        if is_local or binder.kind == Kind.CALL:
-            return frame
-        frame = unit.code.instructions[frame.frame]
-
-
-def _slot_of(unit: Unit, task: Task) -> int:
-    """Of the variable, parameter or local that a node reads or sets."""
-    symbol = symbol_in(unit, task.node)
-    if symbol.kind == Kind.VARIABLE or symbol.kind == Kind.SET:
-        return int(symbol.operand)
-    offset = int(symbol.operand) if symbol.kind == Kind.PARAMETER else 0
-    return int(_frame_of(unit, task).args) + offset

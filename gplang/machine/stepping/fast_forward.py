@@ -30,7 +30,8 @@ def fast_forward(
         genomes, unit.symbol_table, todo, 1, 1, packed.words, NO_SEEDS, scores, False, claimed
     )
     state = ThreadState(unit.code, cursor, held, private(0, np.int64))
-    if evaluator.kernel(scoring.score, packed)(job, state, instructions) == Ending.NEEDS_ROOM:
+    kernel = evaluator.kernel(scoring.score, packed, unit.symbol_table)
+    if kernel(job, state, instructions) == Ending.NEEDS_ROOM:
         code = enlarged(episode.unit.code, int(unit.code.registers[0].heap_needed))
         episode.unit = episode.unit._replace(code=code)
         return fast_forward(evaluator, episode, instructions)
