@@ -21,6 +21,8 @@ _FORMS = {Kind.LET: "let", Kind.FOR: "for"}
 
 def renamings(program: Program) -> dict[Symbol, str]:
     """By variable, function, parameter or local, the name that it must be printed with."""
+    if not program.definitions and not any(n.symbol.kind in BINDERS for n, _ in program.walk()):
+        return {}
     in_scope: defaultdict[str, list[Symbol]] = defaultdict(list)
     captors: dict[Symbol, None] = {}
 

@@ -17,7 +17,7 @@ from gplang.support.threads import ThreadPool
 from tests.helpers import bound_world, cases_of, episode_of, parse, result_of
 from tests.oracle import Walker
 from tests.scribbler import scribble
-from tests.slate import AGAIN
+from tests.slate import AGAIN, make_slate
 
 CONSTANTS = Kind.LITERAL, Kind.CONSTANT, Kind.VECTOR
 IDLE_TURNS = 30
@@ -89,6 +89,16 @@ def test_a_sensor_is_asked_again_whenever_its_answer_could_differ(text):
     bound = bound_world(AGAIN, cases=6, steps=25, max_idle_turns=IDLE_TURNS)
     program, cases = parse(text, bound), cases_of(bound)
     assert outcome(bound, program, cases) == naive_outcome(AGAIN, program, cases)
+
+
+def test_the_basic_kernel_agrees_with_a_naive_walker():
+    world = make_slate(once=False)  # one that has no extended kernel to use instead
+    bound = bound_world(world, cases=2, steps=25, max_idle_turns=IDLE_TURNS)
+    cases, programs = cases_of(bound), (parse(scribble(seed), bound) for seed in range(2500))
+    basic = [p for p in programs if not Codec.of(bound, p).symbol_table.is_extended]
+    assert len(basic) > 100
+    for program in basic:
+        assert_agrees(outcome(bound, program, cases), naive_outcome(world, program, cases), program)
 
 
 def test_pausing_anywhere_changes_nothing(monkeypatch):
