@@ -27,6 +27,7 @@ from gplang.runs.config.provenance import files_for
 from gplang.runs.single_program import assess_apart, evaluator_for, options_and_settings
 from gplang.support.errors import Source
 from gplang.support.threads import ThreadPool
+from gplang.ui.terminal import printable
 from gplang.worlds import admit
 
 _MOST_KEPT = 4
@@ -54,7 +55,8 @@ def run(
     bound = program._bound
     cases = cases_for(bound.world, bound.options, paths_in(on))
     evaluator = evaluator_for(bound, settings, ThreadPool(threads))
-    return Result(assess_apart(evaluator, program.tree, cases, origin), program, cases)
+    result = assess_apart(evaluator, program.tree, cases, origin, lambda s: print(printable(s)))
+    return Result(result, program, cases)
 
 
 def check_world(world: WorldLike, *, on: Paths = (), **options: Any) -> None:

@@ -24,7 +24,8 @@ def own_rows(vocabulary: Vocabulary) -> list[tuple[str, str, str]]:
 
 
 def constant_rows(vocabulary: Vocabulary) -> list[tuple[str, str, str]]:
-    return [(name, "number", f"Always {value:g}.") for name, value in vocabulary.constants.items()]
+    rows = [(name, "number", f"Always {value:g}.") for name, value in vocabulary.constants.items()]
+    return rows + [(n, str(type_), "") for type_, names in vocabulary.enums.items() for n in names]
 
 
 def option_rows(model: type[BaseModel]) -> list[tuple[str, str, str]]:

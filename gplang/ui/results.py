@@ -14,7 +14,6 @@ from gplang.machine.evaluator import Evaluator
 from gplang.machine.instructions import Ending
 from gplang.machine.stepping.episode import Episode
 from gplang.runs.results import CaseResult, Result, yardstick_curves
-from gplang.support import limits
 from gplang.support.errors import counted
 from gplang.ui.graphics.cells import fits, picture
 from gplang.ui.graphics.curves import chart
@@ -28,8 +27,8 @@ ENDINGS = {
     Ending.DONE: "was ended by the world",
     Ending.FINISHED: "reached the program's end",
     Ending.OUT_OF_STEPS: "ran out of steps",
-    Ending.STALLED: f"stalled: {limits.IDLE_TURNS:,} loop turns or passes without a step",
-    Ending.OVERSIZED: "made too many calls",
+    Ending.STALLED: "stalled: too many loop turns without a step; see the option max_idle_turns",
+    Ending.OVERSIZED: "made too many calls, or too large an array",
 }
 
 

@@ -50,7 +50,7 @@ def test_a_failed_maze_is_no_failure_of_the_command_and_says_why(gplang):
     Path("p.lisp").write_text("(while true [])")
     done = gplang("run p.lisp --set cases=2")
     assert done.status == 0
-    assert "2 stalled: 10,000 loop turns or passes without a step" in done.out
+    assert "2 stalled: too many loop turns without a step" in done.out
 
 
 def test_a_local_file_wins_over_a_shipped_one(gplang):

@@ -38,7 +38,7 @@ def test_an_unsolved_maze_scores_how_near_the_agent_came():
 def test_the_senses_after_going_there_and_back():
     bound, cases = on("maze", steps=5)
     agent = episode_of("forward turn-left turn-left forward forward", bound, cases.all[0]).agent
-    senses = {p.name: p.function(agent) for p in bound.world.primitives(bound.options) if p.pure}
+    senses = {p.name: p.function(agent) for p in bound.vocabulary.own if p.pure and not p.optional}
     assert senses == {
         "wall-ahead?": True,
         "wall-left?": False,

@@ -46,5 +46,7 @@ def environments(
         bound = BoundWorld(world, validated(world.options, layer, f"{world.name} option"))
         if (bound.vocabulary, bound.ages) != (first.bound.vocabulary, first.bound.ages):
             raise given.blame(f"the change {when} alters the primitives, or the number of ages")
+        if bound.idle_turns != first.bound.idle_turns:
+            raise given.blame(f"the change {when} alters max_idle_turns, which holds for a run")
         now = Environment(change.generation, bound, now.on if change.on is None else change.on)
         yield now

@@ -11,7 +11,7 @@ from gplang.contract.agent import Agent, fresh
 from gplang.contract.faults import in_function
 from gplang.evolution.simplify.laws import by_law
 from gplang.evolution.variation.primitive_set import catalogue
-from gplang.language.primitives import Primitive
+from gplang.language.primitives import Primitive, members_of
 from gplang.language.printer import one_line
 from gplang.language.syntax.forms import Form, Shape
 from gplang.language.syntax.reader import read
@@ -42,7 +42,11 @@ class ReporterCall(NamedTuple):
 def random_calls(pure: Sequence[Primitive], random: Random) -> list[ReporterCall]:
     """A call of each pure reporter, or of some of them if there are very many."""
 
-    def value(type_: Type) -> object:
+    def value(type_: Type, annotation: object) -> object:
+        if members := members_of(annotation):
+            return random.choice(members)
+        if annotation is int:
+            return int(random.choice(_ARGUMENTS))
         if type_.length:
             return np.array(random.choices(_ARGUMENTS, k=type_.length))
         return random.random() < 0.5 if type_ == BOOL else random.choice(_ARGUMENTS)
@@ -51,7 +55,11 @@ def random_calls(pure: Sequence[Primitive], random: Random) -> list[ReporterCall
     for reporter in random.sample(pure, min(len(pure), _MOST_AT_ONCE)):
         operand = [] if reporter.operand is None else [reporter.operand]
         out = [np.zeros(reporter.result.length)] * bool(reporter.result.length)
-        found.append(ReporterCall(reporter, [*operand, *map(value, reporter.parameters), *out]))
+        found.append(
+            ReporterCall(
+                reporter, [*operand, *map(value, reporter.parameters, reporter.annotations), *out]
+            )
+        )
     return found
 
 

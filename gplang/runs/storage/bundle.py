@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 import tomli_w
 
+from gplang.language.syntax.includes import self_contained
 from gplang.machine.cases import files_read, own_name
 from gplang.runs.config.provenance import SEEN, as_text
 from gplang.runs.config.relevance import excluded
@@ -28,7 +29,7 @@ def bundle_of(run: Run) -> Bundle:
 
 def inputs_of(run: Run) -> Bundle:
     """The seed programs, the cases, and a user's world."""
-    bundle = {_seed_file(n): seed.source.text.encode() for n, seed in enumerate(run.seeds)}
+    bundle = {_seed_file(n): self_contained(seed).encode() for n, seed in enumerate(run.seeds)}
     if run.lineage.inherited:
         bundle[Path(_seed_file(0)).with_suffix(SEEN).name] = as_text(run.lineage.inherited)
     for path, folder in _folders(run.settings).items():

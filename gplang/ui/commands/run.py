@@ -1,5 +1,6 @@
 """`gplang run`: scores one program on its cases, and draws or replays it."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from gplang.support.errors import GplangError
 from gplang.support.files import write_text
 from gplang.support.threads import ThreadPool
 from gplang.ui.results import show_curves, show_path, show_result
-from gplang.ui.terminal import out, print_json, say
+from gplang.ui.terminal import out, print_json, printable, say
 
 
 class OutputOptions(NamedTuple):
@@ -50,7 +51,10 @@ def run(
     if output.watch:
         _watch(opened, cases.all[0], output)
     evaluator = evaluator_for(bound, settings, ThreadPool(threads))
-    result = assess_apart(evaluator, program, cases, origin)
+    stream = sys.stderr if output.as_json else sys.stdout
+    result = assess_apart(
+        evaluator, program, cases, origin, lambda s: print(printable(s), file=stream)
+    )
     if output.as_json:
         print_json(result.as_json())
         return

@@ -47,9 +47,12 @@ def _display_node(node: Node, depth: int) -> DisplayNode:
     if kind in (Kind.LITERAL, Kind.CONSTANT):
         label = show_number(node.value) if kind is Kind.LITERAL else name
         return DisplayNode(label, "number", depth)
-    if kind in (Kind.PRIMITIVE, Kind.VARIABLE, Kind.PARAMETER, Kind.CALL):
+    if kind in (Kind.PRIMITIVE, Kind.VARIABLE, Kind.PARAMETER, Kind.LOCAL, Kind.CALL):
         return DisplayNode(name, "command" if node.symbol.result == COMMAND else "reporter", depth)
-    label = {Kind.BLOCK: "[ ]", Kind.SET: f"set {name}"}.get(kind, name)
+    word = {Kind.SET: "set ", Kind.SET_LOCAL: "set ", Kind.LET: "let ", Kind.FOR: "for "}.get(
+        kind, ""
+    )
+    label = {Kind.BLOCK: "[ ]", Kind.STRING: f'"{name}"'}.get(kind, word + name)
     return DisplayNode(label, "special", depth)
 
 

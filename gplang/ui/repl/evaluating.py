@@ -8,9 +8,11 @@ from rich.text import Text
 
 from gplang.language.scope import SPECIAL_FORMS
 from gplang.language.syntax.forms import Form
+from gplang.language.syntax.includes import is_declaration, is_include, with_includes
 from gplang.language.syntax.reader import Document, read
 from gplang.language.types import COMMAND
 from gplang.machine.instructions import Ending
+from gplang.machine.values import show_value
 from gplang.runs.config.programs import bound_world_of
 from gplang.support.errors import GplangError, Source, UnfinishedInput, suggestion
 from gplang.ui.reference import constant_rows, primitive_rows
@@ -18,7 +20,7 @@ from gplang.ui.repl import browsing, debugging, evolving, programs, worlds
 from gplang.ui.repl.live_agent import defined_name
 from gplang.ui.repl.registry import COMMANDS, Command, command, parse_command
 from gplang.ui.repl.session import Session
-from gplang.ui.screens.case_view import show_value, status_line
+from gplang.ui.screens.case_view import status_line
 from gplang.ui.terminal import out, printable, say
 
 _TOPICS = {
@@ -60,13 +62,14 @@ def evaluate(session: Session, entry: Source) -> None:
         return
     document = read(entry)
     for is_action, forms in groupby(
-        document.forms, lambda f: f.head not in ("world", "var", "define")
+        document.forms, lambda f: f.head != "world" and not is_declaration(f)
     ):
         if is_action:
             _run(session, list(forms))
             continue
         for form in forms:
-            _declare(session, form, document)
+            for each in with_includes([form]) if is_include(form) else [form]:
+                _declare(session, each, document)
 
 
 def _translated(session: Session, entry: str) -> str:
@@ -118,7 +121,7 @@ def vocabulary_rows(session: Session) -> dict[str, tuple[str, str, str]]:
     rows = {name: (usage, "form", text) for name, (usage, text) in SPECIAL_FORMS.items()}
     primitives = vocabulary.primitives[::-1]
     rows |= zip((p.name for p in primitives), primitive_rows(primitives), strict=True)
-    rows |= zip(vocabulary.constants, constant_rows(vocabulary), strict=True)
+    rows |= {row[0]: row for row in constant_rows(vocabulary)}
     rows |= {name: (name, "bool", "") for name in ("true", "false")}
     for each in session.checked([], whole=True).definitions:
         name, types = each.symbol.name, " ".join(map(str, each.symbol.parameters))

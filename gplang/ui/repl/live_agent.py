@@ -11,7 +11,9 @@ from gplang.language.tree import Kind, Node, Program
 from gplang.language.types import COMMAND, Unknown
 from gplang.machine.bound_world import BoundWorld
 from gplang.machine.instructions import Ending
-from gplang.machine.stepping.episode import Fragment, Value
+from gplang.machine.stepping.episode import Fragment, Value, random_stream
+from gplang.support.errors import GplangError
+from gplang.ui.terminal import say
 
 Definitions = Mapping[str, Form]
 """`var` and `define` forms, by the name that each defines."""
@@ -37,6 +39,7 @@ class LiveAgent:
         self.bound, self.case = bound, case
         self.agent: Agent = fresh(case.agent)
         self.variables: dict[str, Value] = {}
+        self.rng = random_stream(case)
         self.path: list[Pose] = (
             [bound.world.hooks["pose"](self.agent)] if bound.world.is_drawn else []
         )
@@ -51,13 +54,20 @@ class LiveAgent:
                 self.variables[definition.symbol.name] = self.value_of(definition.body, program)
 
     def value_of(self, expression: Node, program: Program) -> Value:
-        fragment = Fragment(self.bound, replace(program, body=expression).without_unused())
-        return fragment.ask(self.agent, self.variables)
+        fragment = Fragment(self.bound, replace(program, body=expression).without_unused(), say)
+        acts = any(node.symbol.result == COMMAND for node in fragment.nodes)
+        if not acts or self.ending is not Ending.PAUSED:
+            return fragment.ask(self.agent, self.variables, self.rng)
+        if self._run(fragment) is not Ending.PAUSED:
+            raise GplangError(f"there is no value, as the case ended first: {fragment.ending}")
+        return fragment.result()
 
     def perform(self, program: Program) -> Ending:
         """Run a command. What it has done stays done, even if it is interrupted."""
-        fragment = Fragment(self.bound, program)
-        fragment.start(self.agent, self.variables)
+        return self._run(Fragment(self.bound, program, say))
+
+    def _run(self, fragment: Fragment) -> Ending:
+        fragment.start(self.agent, self.variables, self.rng)
         try:
             if self.bound.world.is_drawn:
                 poses = fragment.poses()

@@ -172,7 +172,7 @@ def score(session: Session, text: str) -> None:
     origin = origin_in(session, text, document.source)
     if not session.on:
         tell_if_not_its_own(document, origin)
-    result = assess_apart(evaluator, program, session.cases, origin)
+    result = assess_apart(evaluator, program, session.cases, origin, say)
     show_curves(evaluator, result, session.cases, "this program")
     show_result(result)
 

@@ -10,6 +10,7 @@ from gplang.contract.agent import Case, fresh
 from gplang.language.checker import check
 from gplang.language.printer import show
 from gplang.language.syntax.forms import Form
+from gplang.language.syntax.includes import self_contained, with_includes
 from gplang.language.syntax.reader import Document, read
 from gplang.language.tree import Program
 from gplang.machine.bound_world import BoundWorld
@@ -163,6 +164,8 @@ class Session:
         own = _definitions_in(document)
         if name not in own:
             return None
+        if own[name].span.source != document.source:  # an included file is not edited
+            own = _definitions_in(read(document.source._replace(text=self_contained(document))))
         words = {name} | set(_names_in(definitions[name]))
         for _ in definitions:
             words |= {
@@ -224,7 +227,7 @@ class Session:
 
 
 def _definitions_in(document: Document) -> dict[str, Form]:
-    return {defined_name(form): form for form in document.forms if form.head in ("var", "define")}
+    return {defined_name(form): form for form in with_includes(document.forms)}
 
 
 def _text(form: Form) -> str:

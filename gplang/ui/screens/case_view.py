@@ -8,13 +8,15 @@ from rich.text import Text
 
 from gplang.contract.agent import Agent, Case
 from gplang.language.checker import check
-from gplang.language.printer import one_line, reformat, show_number
+from gplang.language.printer import one_line, reformat
+from gplang.language.syntax.includes import self_contained
 from gplang.language.syntax.reader import Document, read
 from gplang.language.tree import Kind, Node, Program
 from gplang.machine.bound_world import BoundWorld
 from gplang.machine.instructions import Ending
 from gplang.machine.stepping.debugger import Debugger
 from gplang.machine.stepping.episode import Fragment, Value
+from gplang.machine.values import show_value
 from gplang.support.errors import Source
 from gplang.ui.code import highlighted
 from gplang.ui.graphics.cells import picture
@@ -27,16 +29,10 @@ _COMPASS = ("north", "east", "south", "west")
 _GUTTER, _CLOSING_BRACKETS = 2, 3
 
 
-def show_value(value: Value) -> str:
-    if isinstance(value, tuple):
-        return f"#({' '.join(map(show_number, value))})"
-    return str(value).lower() if isinstance(value, bool) else show_number(value)
-
-
 def _brief(value: Value) -> str:
     """Fractions to three digits, so that a vector fits on a line."""
     if isinstance(value, tuple):
-        return f"#({' '.join(map(_brief, value))})"
+        return f"#({' '.join(map(_brief, value[:16]))}{' …' * (len(value) > 16)})"
     return f"{value:.3g}" if value % 1 and abs(value) < 100 else show_value(value)
 
 
@@ -68,9 +64,11 @@ class CaseView:
     """A debugger on one case, with its display. Sensors and variables in use are watched."""
 
     def __init__(self, bound: BoundWorld, document: Document, case: Case, columns: int) -> None:
-        """The document must have been checked. It is laid out anew, to fit beside the world."""
+        """The document is laid out anew with all that it includes, to fit beside the world."""
         self.bound, self.case = bound, case
         self._code_width = max(30, min(80, columns * 9 // 16)) if bound.world.is_drawn else columns
+        document = read(document.source._replace(text=self_contained(document)))
+        check(document, bound.vocabulary)
         text = reformat(document, self._code_width - _GUTTER - _CLOSING_BRACKETS)
         self.program = check(read(Source(document.source.name, text)), bound.vocabulary)
         self._lines = text.rstrip("\n").split("\n")
