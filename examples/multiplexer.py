@@ -4,18 +4,17 @@ gplang evolve --world multiplexer.py
 gplang evolve --world multiplexer.py --set address_bits=2
 """
 
-import random
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pydantic import Field
 
 import gplang
-from gplang import Agent, Operand, World
+from gplang import Agent, Case, Operand, World
 
 
 class Options(gplang.Options):
-    address_bits: int = Field(3, ge=1, le=5, description="3 makes the 11-multiplexer.")
-    cases: int = Field(2048, ge=1, le=1_000_000, description="How many rows are drawn.")
+    address_bits: int = Field(3, ge=1, le=3, description="3 makes the 11-multiplexer.")
 
 
 @dataclass(kw_only=True)
@@ -41,10 +40,10 @@ def names(options: Options) -> list[str]:
 
 
 @world.generator
-def generate(options: Options, seed: int) -> Row:
-    bits = random.Random(seed).getrandbits(len(names(options)))
-    data, address = divmod(bits, 2**options.address_bits)
-    return Row(limit=2, bits=bits, wanted=bool(data >> address & 1))
+def generate(options: Options) -> Iterator[Case]:
+    for bits in range(2 ** len(names(options))):
+        data, address = divmod(bits, 2**options.address_bits)
+        yield Case(f"row {bits}", Row(limit=2, bits=bits, wanted=bool(data >> address & 1)))
 
 
 @world.reporter(names)

@@ -204,7 +204,7 @@ class World(Generic[A]):
     def generator(self, function: F) -> F:
         """From the options and a seed, the agent at the start of one case.
 
-        A generator that takes no seed gives the world's only case.
+        A generator that takes no seed gives the world's only case, or yields a `Case` for each.
         """
         return self._hook("generator", function)
 

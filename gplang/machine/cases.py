@@ -124,7 +124,8 @@ def generate_cases(world: World[Any], options: Options) -> Cases:
         raise GplangError(f"the {world.name} world makes no cases of its own; give some with --on")
     generate = world.hooks["generator"]
     if not world.is_seeded:
-        return Cases([Case(world.name, generate(options))])
+        made = generate(options)
+        return Cases(made if isinstance(made, list | Iterator) else [Case(world.name, made)])
     return Cases(
         Case(f"{world.name} {number}", generate(options, derive(options.seed, number)))
         for number in range(1, options.cases + 1)

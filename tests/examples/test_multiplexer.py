@@ -13,9 +13,9 @@ def selector(bits, first=0):
     return f"(if a{bits - 1} {high} {low})"
 
 
-@pytest.mark.parametrize("bits", [1, 3, 5])
+@pytest.mark.parametrize("bits", [1, 2, 3])
 def test_only_the_addressed_bit_is_right_in_every_row(bits):
     world = uncompiled("examples/multiplexer.py").world
-    assert gplang.run(selector(bits), world, address_bits=bits, cases=500).solved.all()
-    wrong = gplang.run("d0", world, address_bits=bits, cases=500)
-    assert wrong.error == pytest.approx((1 - 2**-bits) / 2, abs=0.06)
+    assert gplang.run(selector(bits), world, address_bits=bits).solved.all()
+    wrong = gplang.run("d0", world, address_bits=bits)
+    assert wrong.error == (1 - 2**-bits) / 2
