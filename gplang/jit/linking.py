@@ -4,6 +4,7 @@ The interpreter calls `apply`; linked for the ant, its copy calls the ant's disp
 for Numba, every helper that it reaches is compiled too, so no helper needs a decorator.
 """
 
+import builtins
 import hashlib
 import sys
 from collections.abc import Callable, Iterable, Mapping
@@ -107,7 +108,7 @@ class Linker:
             self._note(*(each for each in code.co_consts if not isinstance(each, CodeType)))
         names = tuple(dict.fromkeys(name for code in codes for name in code.co_names))
 
-        namespace = {"__name__": function.__module__, "__builtins__": function.__builtins__}
+        namespace = {"__name__": function.__module__, "__builtins__": builtins}
         cells = tuple(CellType() for _ in function.__closure__ or ())
         defaults = self.link(function.__defaults__, names)
         duplicate = FunctionType(function.__code__, namespace, None, defaults, cells)

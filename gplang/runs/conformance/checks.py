@@ -11,7 +11,7 @@ import numpy as np
 from gplang.contract.faults import at_line, blaming, in_function
 from gplang.language.tree import Program
 from gplang.machine.bound_world import BoundWorld
-from gplang.machine.cases import Cases
+from gplang.machine.cases import Cases, generate_cases
 from gplang.machine.evaluator import Evaluator
 from gplang.machine.stepping.episode import Episode
 from gplang.runs.conformance.episodes import CheckedEpisode
@@ -37,6 +37,7 @@ CHECKS = (
     "No whole number overflows.",
     "Compiled, and with cycles skipped, it gives the same results.",
 )
+_CASES_COMPARED = 100
 
 
 def check_world(
@@ -98,7 +99,9 @@ def _check_generator(bound: BoundWorld) -> None:
     world, generate = bound.world, bound.world.hooks.get("generator")
     if generate is None or "adapter" in world.hooks:
         return
-    first, _, second = (generate(*(bound.options, s)[: 1 + world.is_seeded]) for s in (1, 2, 1))
-    if what := changed_field(first, second):
+    options = (bound.options.model_copy(update={"seed": seed, "cases": 1}) for seed in (1, 2, 1))
+    first, _, second = (generate_cases(world, each).all[:_CASES_COMPARED] for each in options)
+    changes = (changed_field(a.agent, b.agent) for a, b in zip(first, second, strict=False))
+    if what := next(filter(None, changes), None):
         cause = f"one seed gives two values of {what}; take chance from it"
         raise in_function(generate, f"{cause}, as in random.Random(seed)")
