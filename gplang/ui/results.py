@@ -13,6 +13,7 @@ from gplang.machine.cases import Cases
 from gplang.machine.evaluator import Evaluator
 from gplang.machine.instructions import Ending
 from gplang.machine.stepping.episode import Episode
+from gplang.machine.stepping.skipping import poses
 from gplang.runs.results import CaseResult, Result, yardstick_curves
 from gplang.support.errors import counted
 from gplang.ui.graphics.cells import fits, picture
@@ -100,7 +101,7 @@ def show_path(
     episode = Episode(bound, program, case)
     if not fits(episode.scene(), out.width, _MOST_ROWS_DRAWN):
         return
-    path = list(episode.poses(_MOST_INSTRUCTIONS_DRAWN))
+    path = list(poses(episode, _MOST_INSTRUCTIONS_DRAWN))
     outcome = "solved in" if result.solved else "unsolved after"
     part = "" if episode.ended else f"; the first {episode.agent.steps:,} are drawn"
     say(f"{title}: {outcome} {counted(result.steps, 'step')}{part}", "heading")

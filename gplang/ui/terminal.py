@@ -40,6 +40,7 @@ THEME = Theme(
         "ink.food": "green",
         "ink.body": "magenta",
         "ink.path": "yellow",
+        "ink.array": "cyan",
         "ink.agent": "bold magenta",
     }
 )

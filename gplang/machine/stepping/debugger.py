@@ -1,7 +1,7 @@
 """A reversible debugger, which goes back by replaying from an earlier snapshot."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,9 @@ from gplang.machine.genome import RAN
 from gplang.machine.instructions import PARTIAL, Ending, Op
 from gplang.machine.stepping.attribution import Attribution
 from gplang.machine.stepping.episode import Episode, Value
+from gplang.machine.stepping.skipping import WORTH_SKIPPING, can_skip, skip
+
+T = TypeVar("T")
 
 _MOVES_BETWEEN_COPIES = 200
 _COPIES_PER_DOUBLING = 6
@@ -40,6 +43,14 @@ class _Copy(NamedTuple):
     path_length: int
     lines_printed: int
     attribution: Attribution
+    skipped: "_Skip | None"
+
+
+class _Skip(NamedTuple):
+    """An action whose moves were not all counted, so that no replay by count may cross it."""
+
+    steps_before: int
+    after: _Copy
 
 
 class Debugger:
@@ -64,6 +75,11 @@ class Debugger:
         self.episode.advance(instructions=0)
         self.node: Node | None = self._settle()
         """The node that runs next; None once the case has ended."""
+        self._skipped: _Skip | None = None
+        """The latest."""
+        # Attribution has to see where the arguments of an action were computed.
+        actions = (n for n in self.nodes if n.symbol.primitive and n.symbol.primitive.takes_step)
+        self.can_skip = can_skip(self.episode) and not any(node.children for node in actions)
         self._copies = [self._copy()]
 
     @property
@@ -108,15 +124,58 @@ class Debugger:
         return False
 
     def forward_action(self) -> bool:
-        """Move on until the agent has taken a step."""
-        steps = self.episode.agent.steps
-        return self.forward_until(lambda: self.episode.agent.steps > steps)
+        """Move on until the agent has taken a step. A long computation is skipped."""
+        steps, start, has_skipped = self.episode.agent.steps, self.moves, False
+        while self.forward() and self.episode.agent.steps == steps:
+            if self.can_skip and self.node and (self.moves - start) % WORTH_SKIPPING == 0:
+                skip(self.episode)
+                self.node, has_skipped = self._settle(), True
+        if has_skipped:
+            self._copies = [copy for copy in self._copies if copy.moves <= start]
+            if self.node and self.episode.agent.steps == steps:  # halted where no replay can go
+                self._restore(lambda _: True)
+            else:
+                self._skipped = _Skip(steps, self._copy()._replace(skipped=None))
+        return self.episode.agent.steps > steps
+
+    def back(self, count: int = 1) -> int:
+        """Go back so many moves, or to the start. Gives how many it was."""
+        left = count
+        while (skipped := self._skipped) and left > self.moves - skipped.after.moves:
+            left -= self.moves - skipped.after.moves
+            self.go_to_step(skipped.steps_before)
+            while self.episode.agent.steps == skipped.steps_before and self.forward():
+                pass
+        last_stretch = min(left, self.moves)
+        self.go_to(self.moves - last_stretch)
+        return count - left + last_stretch
+
+    def back_until(self, stop: Callable[[], T]) -> T | None:
+        """Go back to the last move after which `stop` held, and give what it said; or to the start.
+
+        Ever longer stretches are replayed, and `stop` is first asked at the start of each.
+        """
+        span = _MOVES_BETWEEN_COPIES
+        self.back()
+        while not self.halted and (count := self.back(span)):
+            start, span = self.moves, 2 * span
+            stop()
+            hits = [(self.moves, said) for _ in range(count) if self.forward() and (said := stop())]
+            self.go_to(hits[-1][0] if hits else start)
+            if hits and not self.halted:
+                return hits[-1][1]
+        return None
 
     def back_action(self, count: int = 1) -> None:
         self.go_to_step(max(0, self.episode.agent.steps - count))
 
     def go_to(self, moves: int) -> None:
+        """To the start, or to a value that `moves` has had since the last skip."""
         if moves < self.moves:
+            if self._skipped and moves >= (after := self._skipped.after).moves:
+                known = {each.moves: each for each in self._copies}
+                known[after.moves] = after._replace(skipped=self._skipped)
+                self._copies = [known[each] for each in sorted(known)]
             self._restore(lambda copy: copy.moves <= moves)
         while self.moves < moves and self.forward():
             pass
@@ -125,7 +184,7 @@ class Debugger:
         """To just after the agent took that step, or to the start for step 0."""
         if steps <= self.episode.agent.steps:
             self._restore(lambda copy: copy.episode.agent.steps < steps)
-        while self.episode.agent.steps < steps and self.forward():
+        while self.episode.agent.steps < steps and self.forward_action():
             pass
 
     def _settle(self) -> Node | None:
@@ -145,7 +204,8 @@ class Debugger:
 
     def _copy(self) -> _Copy:
         lengths = len(self.path), len(self.printed)
-        return _Copy(self.moves, self.episode.copy(), self.last, *lengths, self.attribution.copy())
+        episode, attribution = self.episode.copy(), self.attribution.copy()
+        return _Copy(self.moves, episode, self.last, *lengths, attribution, self._skipped)
 
     def _keep_copy(self) -> None:
         def is_kept(copy: _Copy) -> bool:
@@ -157,7 +217,8 @@ class Debugger:
     def _restore(self, is_early_enough: Callable[[_Copy], bool]) -> None:
         while len(self._copies) > 1 and not is_early_enough(self._copies[-1]):
             self._copies.pop()
-        self.moves, episode, self.last, path_length, lines, attribution = self._copies[-1]
+        self.moves, episode, self.last, path_length, lines, attribution, skipped = self._copies[-1]
+        self._skipped = skipped
         self.episode, self.attribution = episode.copy(), attribution.copy()
         del self.path[path_length:], self.printed[lines:]
         self.node = self._settle()

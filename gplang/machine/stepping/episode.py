@@ -25,6 +25,8 @@ from gplang.support.random_streams import Stream
 
 ENDLESS = 2**62
 
+Variables = Mapping[str, Value | Floats]
+
 
 def random_stream(case: Case) -> Stream:
     """The state of `random` as a case starts."""
@@ -67,6 +69,12 @@ class Episode:
         """A view of each by name, which costs no copy, and holds until the episode advances."""
         places = ((name, place) for name, place in self._places.items() if place[1] == ARRAY)
         return {name: values.numbers_at(self.unit.code, *place) for name, place in places}
+
+    @property
+    def state(self) -> dict[str, Value | Floats]:
+        """As `variables`, but with the views that `arrays` gives."""
+        arrays, places = self.arrays, self._places.items()
+        return {name: arrays[name] if name in arrays else self.value_at(*at) for name, at in places}
 
     @property
     def locals(self) -> dict[str, Value]:
@@ -152,9 +160,7 @@ class Fragment(Episode):
     def __init__(self, bound: BoundWorld, program: Program, output: Output | None = None) -> None:
         super().__init__(bound, program, Case("", Agent(limit=0)), output)
 
-    def start(
-        self, agent: Agent, variables: Mapping[str, Value], rng: Stream | None = None
-    ) -> None:
+    def start(self, agent: Agent, variables: Variables, rng: Stream | None = None) -> None:
         """Make ready to run the body on this very agent, with these values in its variables.
 
         `random` draws from `rng`, if one is given, and else goes on from the last run.
@@ -170,7 +176,7 @@ class Fragment(Episode):
             value = self._allocated(np.ravel(value)) if type_ == ARRAY else value
             self.unit.code.memory[slot : slot + type_.width] = value
 
-    def ask(self, agent: Agent, variables: Mapping[str, Value], rng: Stream | None = None) -> Value:
+    def ask(self, agent: Agent, variables: Variables, rng: Stream | None = None) -> Value:
         """The body's value, which leaves the agent as it was, even if its case has ended."""
         pure = all(n.symbol.primitive is None or n.symbol.primitive.pure for n in self.nodes)
         stand_in = copy.copy(agent) if pure else fresh(agent)

@@ -9,6 +9,8 @@ from rich.text import Text
 
 from gplang.contract.scene import EAST, NORTH, SOUTH, WEST, Ink, Pose, Scene, Tiles, Walls
 from gplang.ui.graphics.braille import in_braille
+from gplang.ui.graphics.overlay import Overlay
+from gplang.ui.terminal import printable
 from gplang.worlds.mazes.grid import edges
 
 _JOINTS = np.array(list(" ╵╶└╷│┌├╴┘─┴┐┤┬┼"))
@@ -41,16 +43,23 @@ def fits(scene: Scene, columns: int, rows: int) -> bool:
 
 
 def picture(
-    scene: Scene, path: Sequence[Pose], columns: int, rows: int, *, agent: bool = True
+    scene: Scene,
+    path: Sequence[Pose],
+    columns: int,
+    rows: int,
+    *,
+    agent: bool = True,
+    overlay: Overlay | None = None,
 ) -> Text:
     """A scene with a path through it; if it is too large, the part around the path's end."""
     if not scene.is_grid:
         return in_braille(scene, path, columns, rows)
-    canvas = Canvas(scene, path[-1][:2] if path else (0, 0), columns, rows)
+    canvas = Canvas(scene, path[-1][:2] if path else (0, 0), columns, rows - bool(overlay))
     canvas.paint(path)
+    legend = canvas.lay(overlay, path[-1] if path and agent else None) if overlay else ""
     if path and agent:
         canvas.mark(path[-1].x, path[-1].y, _ARROWS[round(path[-1].heading) % 4], "ink.agent")
-    return canvas.text()
+    return canvas.text().append(f"\n{printable(legend)[:columns]}" if legend else "", "note")
 
 
 class Canvas:
@@ -87,6 +96,22 @@ class Canvas:
                 self._walls(shape)
             elif isinstance(shape, Tiles):
                 self._tiles(shape)
+
+    def lay(self, overlay: Overlay, agent: Pose | None) -> str:
+        """Write an array's numbers in the cells, but for walls and the agent's. Gives a legend."""
+        across, down, lines = self.scale
+        labels, legend = overlay.labels(across - 1)
+        numbers = overlay.numbers[self._window]
+        for y, x in np.argwhere(numbers != 0).tolist():
+            row, column = y * down + lines, x * across + lines
+            style = self._styles[row, x * across + lines * across // 2]
+            is_agents = agent and (agent.x // 1, agent.y // 1) == (x + self.left, y + self.top)
+            if not is_agents and (lines or style != f"ink.{Ink.WALL}"):
+                label = labels.get(numbers[y, x], "?")  # which is for what is not finite
+                cell = np.s_[row, column : column + len(label)]
+                self._glyphs[cell] = list(label)
+                self._styles[cell] = "ink.array" if style in ("", "ink.wall") else style
+        return legend
 
     def mark(self, x: float, y: float, glyph: str | None, style: str) -> None:
         """With no glyph, only the style changes."""

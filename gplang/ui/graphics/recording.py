@@ -1,5 +1,6 @@
 """Records an episode step by step, for an animation."""
 
+from collections.abc import Callable
 from itertools import islice
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from gplang.contract.scene import Discs, Lines, Pose, Scene, Tiles
 from gplang.machine.stepping.episode import Episode
+from gplang.machine.stepping.skipping import poses
 
 _STEPS_A_SECOND, _LONGEST_SECONDS, _REST = 20, 60, 0.05
 """An animation rests on its last frame for this share of its time."""
@@ -32,12 +34,15 @@ class Recording(NamedTuple):
         return round(len(self.poses) * (1 + _REST)) + 1
 
 
-def record(episode: Episode, most_steps: int | None = None) -> Recording:
-    """Run an episode, and note all that changes."""
+def record(
+    episode: Episode, most_steps: int | None = None, at_step: Callable[[int], None] = lambda _: None
+) -> Recording:
+    """Run an episode, and note all that changes. `at_step` is told of each step, from 0."""
     result = Recording(episode.copy().scene(), [], {}, {})
     masks = {i: s.mask.copy() for i, s in enumerate(result.scene.shapes) if isinstance(s, Tiles)}
-    for step, pose in enumerate(islice(episode.poses(), most_steps and most_steps + 1)):
+    for step, pose in enumerate(islice(poses(episode), most_steps and most_steps + 1)):
         result.poses.append(pose)
+        at_step(step)
         for index, shape in enumerate(episode.scene().shapes):
             if isinstance(shape, Tiles) and not np.array_equal(shape.mask, masks[index]):
                 for row, column in np.argwhere(shape.mask != masks[index]).tolist():

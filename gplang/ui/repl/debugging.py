@@ -5,28 +5,29 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gplang.language.scope import spellings
-from gplang.language.tree import Kind, Node
-from gplang.language.types import BOOL, COMMAND
+from gplang.language.tree import Node
+from gplang.language.types import COMMAND
 from gplang.machine.codec import Codec
 from gplang.machine.genome import RAN, together
-from gplang.machine.stepping.episode import Fragment
-from gplang.support.errors import GplangError, counted, suggestion
+from gplang.machine.stepping.episode import ENDLESS, Fragment
+from gplang.support.errors import GplangError, counted
 from gplang.support.interrupts import on_interrupt
 from gplang.ui.code import highlighted
+from gplang.ui.repl.breakpoints import (
+    before_breakpoint,
+    changed_breakpoint,
+    known_names,
+    when_breakpoint,
+)
 from gplang.ui.repl.programs import opened
 from gplang.ui.repl.registry import command, number_in
-from gplang.ui.repl.session import Breakpoint, Session
+from gplang.ui.repl.session import Session
 from gplang.ui.screens.case_view import CaseView
 from gplang.ui.screens.replay import Replay
 from gplang.ui.screens.screen import need_terminal
 from gplang.ui.terminal import out, say
 
 _ROWS_BESIDES_VIEW = 3
-
-
-def _names(session: Session) -> list[str]:
-    return [*(p.name for p in session.bound.vocabulary.primitives), *session.definitions]
 
 
 def _new_view(session: Session, text: str) -> CaseView:
@@ -43,6 +44,7 @@ def _view(session: Session) -> CaseView:
 def _move(session: Session, move: Callable[[CaseView], object], times: int = 1) -> None:
     """Ctrl-C stops a long move between two nodes, and the view shows how far it came."""
     view = _view(session)
+    view.overlay = session.overlay
     with on_interrupt(lambda: setattr(view.debugger, "halted", True)):
         for _ in range(times):
             if move(view) is False:
@@ -76,7 +78,7 @@ def next_(session: Session, text: str) -> None:
 def back(session: Session, text: str) -> None:
     """Go back a node."""
     count = number_in(text)
-    _move(session, lambda view: view.debugger.go_to(view.debugger.moves - count))
+    _move(session, lambda view: view.debugger.back(count))
 
 
 @command(":previous [N]", repeats=True)
@@ -96,31 +98,54 @@ def goto(session: Session, text: str) -> None:
 @command(":continue", repeats=True)
 def continue_(session: Session, _: str) -> None:
     """Run to a breakpoint, or to the end of the case."""
+    if not session.breakpoints:
+        _move(session, lambda view: view.debugger.go_to_step(ENDLESS))
+        return
     hit: list[str] = []
-    for each in session.breakpoints:
-        each.is_hit(_view(session))  # so that a condition knows how things stand
+    _hits(session)  # so that a condition knows how things stand
 
-    def stops(view: CaseView) -> bool:
-        hit[:] = [each.label for each in session.breakpoints if each.is_hit(view)]
+    def stops() -> bool:
+        hit[:] = _hits(session)
         return bool(hit)
 
-    _move(session, lambda view: view.debugger.forward_until(lambda: stops(view)))
-    if hit:
-        say(f"Stopped {' and '.join(hit)}.", "heading")
+    _move(session, lambda view: view.debugger.forward_until(stops))
+    _tell_of(hit)
 
 
-@command(":break [NAME | when FORM]", _names)
+@command(":reverse", repeats=True)
+def reverse(session: Session, _: str) -> None:
+    """Run backwards to a breakpoint, or to the start of the case."""
+    if not session.breakpoints:
+        _move(session, lambda view: view.debugger.go_to(0))
+        return
+    hit: list[str] = []
+    _move(session, lambda view: hit.extend(view.debugger.back_until(lambda: _hits(session)) or ()))
+    _tell_of(hit)
+
+
+def _hits(session: Session) -> list[str]:
+    return [each.label for each in session.breakpoints if each.is_hit(_view(session))]
+
+
+def _tell_of(hits: list[str]) -> None:
+    if hits:
+        say(f"Stopped {' and '.join(hits)}.", "heading")
+
+
+@command(":break [NAME | when FORM | changed FORM]", lambda s: [*known_names(s), "when", "changed"])
 def break_(session: Session, text: str) -> None:
-    """Stop before a primitive or function, or when a condition becomes true."""
+    """Stop before a primitive or function, when a condition becomes true, or a value changes."""
     if condition := re.fullmatch(r"(?si)when\s+(.*)|(\(.*)", text):
-        session.breakpoints.append(_when(session, condition[1] or condition[2]))
+        session.breakpoints.append(when_breakpoint(session, condition[1] or condition[2]))
+    elif watched := re.fullmatch(r"(?si)changed\s+(.*)", text):
+        session.breakpoints.append(changed_breakpoint(session, watched[1]))
     elif text:
-        session.breakpoints.append(_before(session, text))
+        session.breakpoints.append(before_breakpoint(session, text))
     labels = [each.label for each in session.breakpoints]
     say(f":continue stops {', or '.join(labels)}." if labels else "There are no breakpoints.")
 
 
-@command(":watch FORM", _names)
+@command(":watch FORM", known_names)
 def watch(session: Session, text: str) -> None:
     """Show a value at every move, beside the sensors and variables that the program uses."""
     program = session.checked(text)
@@ -132,8 +157,8 @@ def watch(session: Session, text: str) -> None:
 
 @command(":clear")
 def clear(session: Session, _: str) -> None:
-    """Remove all breakpoints and watches."""
-    session.breakpoints = []
+    """Remove all breakpoints and watches, and the array that is drawn."""
+    session.breakpoints, session.overlay = [], ""
     if session.view:
         session.view.watches = {}
     say("Cleared.")
@@ -143,7 +168,10 @@ def clear(session: Session, _: str) -> None:
 def replay(session: Session, _: str) -> None:
     """Play the program full-screen, from where the debugger stands."""
     need_terminal(":replay")
-    Replay(_view(session)).run()
+    view = _view(session)
+    view.overlay = session.overlay
+    Replay(view).run()
+    session.overlay = view.overlay
     _move(session, lambda _: None)
 
 
@@ -168,38 +196,3 @@ def coverage(session: Session, text: str) -> None:
     where = f" Never run: at {', '.join(places)}{' …' * (len(dead) > 12)}" if dead else ""
     cases = counted(len(session.cases), "case")
     out.print(f"{np.count_nonzero(ran):,} of {counted(len(ran), 'node')} ran in {cases}.{where}")
-
-
-def _before(session: Session, text: str) -> Breakpoint:
-    names = _names(session)
-    name = next(iter(spellings(text, names)), None)
-    if not name:
-        raise GplangError(f"unknown name {text}{suggestion(text, names)}")
-    was_inside = False
-
-    def is_hit(view: CaseView) -> bool:
-        nonlocal was_inside
-        debugger = view.debugger
-        is_inside = name in debugger.calls()
-        is_entering, was_inside = is_inside and not was_inside, is_inside
-        symbol = debugger.node.symbol if debugger.node else None
-        return is_entering or bool(
-            symbol and symbol.name == name and symbol.kind is not Kind.PARAMETER
-        )
-
-    return Breakpoint(f"before {name}", is_hit)
-
-
-def _when(session: Session, text: str) -> Breakpoint:
-    program = session.checked(text)
-    if program.body.symbol.result != BOOL:
-        raise GplangError(f"a condition is a bool, but this is a {program.body.symbol.result}")
-    fragment, held = Fragment(session.bound, program), False
-
-    def is_hit(view: CaseView) -> bool:
-        nonlocal held
-        episode, before = view.debugger.episode, held
-        held = bool(fragment.ask(episode.agent, episode.variables))
-        return held and not before
-
-    return Breakpoint(f"when {' '.join(text.split())}", is_hit)

@@ -10,21 +10,24 @@ from gplang.language.scope import SPECIAL_FORMS
 from gplang.language.syntax.forms import Form
 from gplang.language.syntax.includes import is_declaration, is_include, with_includes
 from gplang.language.syntax.reader import Document, read
-from gplang.language.types import COMMAND
+from gplang.language.types import ARRAY, COMMAND
 from gplang.machine.instructions import Ending
 from gplang.machine.values import show_value
 from gplang.runs.config.programs import bound_world_of
 from gplang.support.errors import GplangError, Source, UnfinishedInput, suggestion
 from gplang.ui.reference import constant_rows, primitive_rows
-from gplang.ui.repl import browsing, debugging, evolving, programs, worlds
+from gplang.ui.repl import browsing, debugging, evolving, programs, variables, worlds
 from gplang.ui.repl.live_agent import defined_name
 from gplang.ui.repl.registry import COMMANDS, Command, command, parse_command
 from gplang.ui.repl.session import Session
-from gplang.ui.screens.case_view import status_line
+from gplang.ui.screens.case_view import brief, status_line
 from gplang.ui.terminal import out, printable, say
 
+_MOST_NUMBERS = 100
+"""A longer array is shortened; `:vars` shows all of it."""
 _TOPICS = {
     worlds.__name__: "The world and its cases",
+    variables.__name__: "The agent",
     programs.__name__: "The program in hand",
     debugging.__name__: "The debugger",
     evolving.__name__: "Variation and evolution",
@@ -101,7 +104,9 @@ def _run(session: Session, forms: list[Form]) -> None:
     for program in programs:
         type_ = program.body.symbol.result
         if type_ != COMMAND:
-            value = show_value(live.value_of(program.body, program))
+            found = live.value_of(program.body, program)
+            is_long = type_ == ARRAY and isinstance(found, tuple) and len(found) > _MOST_NUMBERS
+            value = brief(found) if is_long else show_value(found)
             say(Text.assemble((value, "code.number"), (f" : {type_}", "note")))
         elif live.ending in (Ending.DONE, Ending.OUT_OF_STEPS):
             if ending is None:

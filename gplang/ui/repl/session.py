@@ -63,6 +63,8 @@ class Session:
     draft: str | None = None
     """An edit that did not check, kept for the next try."""
     view: CaseView | None = None
+    overlay: str = ""
+    """The name of the array that the debugger draws."""
     breakpoints: list[Breakpoint] = field(default_factory=list)
     evolving: RunFolder | None = None
     evolved: Source | None = None

@@ -1,4 +1,4 @@
-"""The REPL's commands that choose the world, its cases and options, and draw it."""
+"""The REPL's commands that choose the world, its cases and options."""
 
 from pathlib import Path
 
@@ -9,14 +9,10 @@ from gplang.runs.config.programs import world_of
 from gplang.runs.config.relevance import excluded
 from gplang.runs.config.settings import Settings, set_up
 from gplang.support.errors import counted
-from gplang.ui.graphics.cells import picture
 from gplang.ui.repl.registry import command, path_in, words
 from gplang.ui.repl.session import Session
-from gplang.ui.screens.case_view import status_line
 from gplang.ui.terminal import out, printable, say
 from gplang.worlds import admit, names
-
-_ROWS_BESIDES_PICTURE, _TRAIL = 3, 5000
 
 
 def _setting_names(session: Session) -> list[str]:
@@ -60,16 +56,6 @@ def reset(session: Session, _: str) -> None:
     """Go back to the start of the case."""
     session.reset()
     say(f"At the start of {session.case.name}.")
-
-
-@command(":draw")
-def draw(session: Session, _: str) -> None:
-    """Draw the world, with the path so far."""
-    live, world = session.live, session.bound.world
-    if world.is_drawn:
-        rows = max(5, out.height - _ROWS_BESIDES_PICTURE) if out.is_terminal else 100
-        out.print(picture(world.hooks["scene"](live.agent), live.path[-_TRAIL:], out.width, rows))
-    say(status_line(session.bound, live.agent, live.ending))
 
 
 @command(":set [KEY=VALUE...]", _setting_names)

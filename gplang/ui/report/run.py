@@ -25,6 +25,7 @@ from gplang.ui.graphics.recording import record
 from gplang.ui.graphics.svg import svg
 from gplang.ui.graphics.trees import svg_tree
 from gplang.ui.report.charts import census_charts, charts, lines, scatter
+from gplang.ui.report.overlay import ArrayHistory
 from gplang.ui.report.templates import render
 from gplang.ui.results import summary
 
@@ -52,7 +53,9 @@ def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
         result = assess_apart(evaluator, champion, cases, run.origin)
 
     shown = cases.all[: _REPLAYS * world.is_drawn]
-    recordings = [record(Episode(bound, champion, case), _MOST_STEPS_REPLAYED) for case in shown]
+    episodes = [Episode(bound, champion, case) for case in shown]
+    histories = {episode: ArrayHistory(episode) for episode in episodes}
+    recordings = [record(each, _MOST_STEPS_REPLAYED, histories[each].note) for each in episodes]
     most = _MOST_STEPS_REPLAYED if "phase" in world.hooks and champion.definitions else 0
     traces = [list(islice(trace(bound, champion, case), most)) for case in shown]
     replays = [
@@ -97,6 +100,7 @@ def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
         "code": list(pieces(source.text, bound.vocabulary)),
         "tree": svg_tree(champion, _MOST_NODES_DRAWN),
         "replays": replays,
+        "arrays": [history.as_json() for history in histories.values()],
         "front": front,
     }
     return render("run.html", **values)

@@ -20,19 +20,20 @@ from gplang.machine.values import show_value
 from gplang.support.errors import Source
 from gplang.ui.code import highlighted
 from gplang.ui.graphics.cells import picture
+from gplang.ui.graphics.overlay import Overlay, overlays
 from gplang.ui.results import ENDINGS
 from gplang.ui.terminal import printable
 
 _TRAIL = 400
 """How many of the latest steps are drawn."""
 _COMPASS = ("north", "east", "south", "west")
-_GUTTER, _CLOSING_BRACKETS = 2, 3
+_GUTTER, _CLOSING_BRACKETS, _MOST_NUMBERS = 2, 3, 16
 
 
-def _brief(value: Value) -> str:
+def brief(value: Value, most: int = _MOST_NUMBERS) -> str:
     """Fractions to three digits, so that a vector fits on a line."""
     if isinstance(value, tuple):
-        return f"#({' '.join(map(_brief, value[:16]))}{' …' * (len(value) > 16)})"
+        return f"#({' '.join(map(brief, value[:most]))}{' …' * (len(value) > most)})"
     return f"{value:.3g}" if value % 1 and abs(value) < 100 else show_value(value)
 
 
@@ -75,11 +76,14 @@ class CaseView:
         self._starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
         self.debugger = Debugger(bound, self.program, case)
         self._focus = self.program.body
+        self.overlay = ""
+        """The name of the array that is laid over the world, if it fits."""
         sensors = {
             node.symbol.name: node.symbol
             for node in self.debugger.nodes
             if node.symbol.primitive and node.symbol.primitive.pure and not node.children
         }
+        self._sensors = set(sensors)
         self.watches = {name: Fragment(bound, Program(Node(s))) for name, s in sensors.items()}
 
     def view(self, columns: int, rows: int) -> Text:
@@ -87,30 +91,43 @@ class CaseView:
         footer = [status_line(self.bound, episode.agent, episode.ending), self._events()]
         if any((motors := debugger.attribution.motors).values()):
             footer += _flowed({f"{m} ←": who or "the body" for m, who in motors.items()}, columns)
-        readings = {name: _brief(value) for name, value in self._readings().items()}
-        footer += _flowed(readings, columns)[: max(1, rows // 6)]
+        footer += _flowed(self._readings(), columns)[: max(1, rows // 6)]
+        footer += [Text(printable(line).replace("\n", " ")) for line in debugger.printed[-1:]]
         height, code_width = max(3, rows - len(footer)), min(self._code_width, columns)
         lines = self._code(code_width, height)
         if self.bound.world.is_drawn and columns - code_width > 10:
             room = columns - code_width - 2
-            world = picture(episode.scene(), debugger.path[-_TRAIL:], room, height).split()
-            blank = Text(" " * len(world[0]))
+            path, overlay = debugger.path[-_TRAIL:], self.overlays().get(self.overlay)
+            world = picture(episode.scene(), path, room, height, overlay=overlay).split()
+            blank = Text(" " * max(map(len, world)))
+            for line in world:
+                line.set_length(len(blank))
             pairs = zip_longest(world, lines)
             lines = [Text.assemble(left or blank, "  ", right or "") for left, right in pairs]
         return Text("\n", no_wrap=True, overflow="ellipsis").join([*lines, *footer])
 
+    def overlays(self) -> dict[str, Overlay]:
+        episode = self.debugger.episode
+        return overlays(episode.scene(), episode.arrays) if self.bound.world.is_drawn else {}
+
     def _events(self) -> Text:
         last, node, line = self.debugger.last, self.debugger.node, Text()
         if last:
-            result = "" if last.value is None else f" → {_brief(last.value)}"
+            result = "" if last.value is None else f" → {brief(last.value)}"
             line.append("ran ", "note").append(printable(_label(last.node) + result) + "   ")
         if node:
             line.append("next ", "note").append(printable(_label(node)), "heading")
         return line
 
-    def _readings(self) -> Mapping[str, Value]:
-        agent, variables = self.debugger.episode.agent, self.debugger.episode.variables
-        return variables | {name: each.ask(agent, variables) for name, each in self.watches.items()}
+    def _readings(self) -> Mapping[str, str]:
+        """What the user watches comes first, as there may not be room for all."""
+        episode = self.debugger.episode
+        variables, local = episode.variables, episode.locals
+        asked = {name: each.ask(episode.agent, variables) for name, each in self.watches.items()}
+        chosen = {name: value for name, value in asked.items() if name not in self._sensors}
+        named = local | {name: value for name, value in variables.items() if name not in local}
+        short = {n: v for n, v in named.items() if n not in episode.arrays or _is_short(v)}
+        return {name: brief(value) for name, value in (chosen | short | asked).items()}
 
     def _code(self, width: int, height: int) -> list[Text]:
         """The lines around the current node. Only these are coloured, however long the program."""
@@ -131,6 +148,10 @@ class CaseView:
             is_current = number == current and self.debugger.node
             lines.append(Text.assemble(("→ ", "ink.agent") if is_current else "  ", line))
         return lines
+
+
+def _is_short(value: Value) -> bool:
+    return not isinstance(value, tuple) or 0 < len(value) <= _MOST_NUMBERS
 
 
 def _label(node: Node) -> str:

@@ -3,10 +3,12 @@
 import asyncio
 import time
 from collections.abc import Callable
+from itertools import pairwise
 
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from rich.text import Text
 
+from gplang.machine.stepping.skipping import skip
 from gplang.ui.screens.case_view import CaseView
 from gplang.ui.screens.screen import full_screen, key_help
 from gplang.ui.terminal import printable
@@ -14,12 +16,15 @@ from gplang.ui.terminal import printable
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)
 """Steps a second."""
 _FRAME = 1 / 30
+_FASTEST_IN_FULL = 10
+"""Up to this speed, an array that is drawn is seen to change between two steps."""
 
 _HELP = key_help(
     ("space", "pause"),
     ("←→", "step"),
     ("↑↓", "node"),
     ("+-", "speed"),
+    ("a", "array"),
     ("r", "restart"),
     ("q", "quit"),
 )
@@ -34,6 +39,9 @@ class Replay:
         self._app = full_screen(self._draw, self._keys())
 
     def run(self) -> None:
+        if self.view.debugger.can_skip:  # any compile comes before the screen is taken
+            skip(self.view.debugger.episode.copy())
+
         def start() -> None:
             self._app.create_background_task(self._play())
 
@@ -45,8 +53,10 @@ class Replay:
         self._owed += seconds * SPEEDS[self.speed]
         target = debugger.episode.agent.steps + int(self._owed)
         self._owed %= 1
+        in_full = self.view.overlay and SPEEDS[self.speed] <= _FASTEST_IN_FULL
+        move = debugger.forward_action if debugger.can_skip and not in_full else debugger.forward
         while debugger.episode.agent.steps < target and time.monotonic() < deadline:
-            if not debugger.forward():
+            if not move():
                 self.playing = False
                 return
 
@@ -70,7 +80,7 @@ class Replay:
             "right": debugger.forward_action,
             "left": debugger.back_action,
             "down": debugger.forward,
-            "up": lambda: debugger.go_to(debugger.moves - 1),
+            "up": debugger.back,
         }
 
         def move(event: KeyPressEvent) -> None:
@@ -89,6 +99,12 @@ class Replay:
         @keys.add("-")
         def change_speed(event: KeyPressEvent) -> None:
             self.speed = max(0, min(len(SPEEDS) - 1, self.speed + (-1 if event.data == "-" else 1)))
+
+        @keys.add("a")
+        def next_array(_: KeyPressEvent) -> None:
+            names = ["", *self.view.overlays()]
+            following = dict(pairwise(names))
+            self.view.overlay = following.get(self.view.overlay, "")
 
         @keys.add("r")
         def restart(_: KeyPressEvent) -> None:
