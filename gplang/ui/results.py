@@ -101,7 +101,8 @@ def show_path(
     episode = Episode(bound, program, case)
     if not fits(episode.scene(), out.width, _MOST_ROWS_DRAWN):
         return
-    path = list(poses(episode, _MOST_INSTRUCTIONS_DRAWN))
+    # A program with arrays keeps a map, which takes far more instructions a step.
+    path = list(poses(episode, _MOST_INSTRUCTIONS_DRAWN * (4 if episode.arrays else 1)))
     outcome = "solved in" if result.solved else "unsolved after"
     part = "" if episode.ended else f"; the first {episode.agent.steps:,} are drawn"
     say(f"{title}: {outcome} {counted(result.steps, 'step')}{part}", "heading")

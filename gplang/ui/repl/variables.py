@@ -40,6 +40,12 @@ def _overlays(session: Session) -> dict[str, Overlay]:
     return overlays(_scene(session), arrays) if session.bound.world.is_drawn else {}
 
 
+def _drawable_names(session: Session) -> list[str]:
+    """The arrays that fit the grid, and those that the debugger has yet to make."""
+    unmade = [name for name, value in _variables(session).items() if session.view and value == ()]
+    return [*_overlays(session), *unmade]
+
+
 def _spelt(text: str, names: Collection[str]) -> str:
     for name in spellings(text, names):
         return name
@@ -81,7 +87,7 @@ def _rows(numbers: tuple[float, ...], grid_width: int) -> Iterator[str]:
         yield f"{start:>{margin}} │ {row}"
 
 
-@command(":draw [ARRAY]", _overlays)
+@command(":draw [ARRAY]", _drawable_names)
 def draw(session: Session, text: str) -> None:
     """Draw the world and the path so far. An array is laid over it, in the debugger too."""
     session.overlay = _drawable(session, text) if text else ""
@@ -93,13 +99,12 @@ def draw(session: Session, text: str) -> None:
 
 
 def _drawable(session: Session, text: str) -> str:
-    """The name of an array that fits the grid, or that the debugger has yet to make."""
     name = _spelt(text, variables := _variables(session))
     if not session.bound.world.is_drawn or not (scene := _scene(session)).is_grid:
         raise GplangError(f"the {session.bound.world.name} world has no grid to draw {name} over")
     if not isinstance(value := variables[name], tuple):
         raise GplangError(f"{name} is not an array")
-    if name in _overlays(session) or (session.view and not value):
+    if name in _drawable_names(session):
         return name
     cells = f"{scene.width} by {scene.height} cells"
     raise GplangError(f"{name} has {counted(len(value), 'number')}, but the grid has {cells}")
