@@ -90,7 +90,7 @@ def test_a_run_that_was_cut_off_still_has_a_report(gplang):
         Path("r", name).unlink()
     assert gplang("report r").status == 0
     Path("r/history.csv").write_text(Path("r/history.csv").read_text() + "4,0,200,oops\n")
-    assert "history.csv:6: simulated is missing or no number" in gplang("report r").err
+    assert "history.csv:6: simulated is missing or wrong" in gplang("report r").err
     assert "no run folder" in gplang("report .").err
 
 
