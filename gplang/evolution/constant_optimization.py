@@ -7,7 +7,7 @@ from gplang.language.tree import Kind
 from gplang.machine.cases import Cases
 from gplang.machine.codec import SymbolTable
 from gplang.machine.evaluator import Evaluator
-from gplang.machine.genome import Genomes, symbol_of, take
+from gplang.machine.genome import Genomes, size_of, symbol_of, take
 
 _MOST_NUMBERS = 16
 """Of a program; any more stay as they are."""
@@ -34,9 +34,13 @@ def tune(
     symbol_table: SymbolTable,
     cases: Cases,
     rounds: int,
+    fixed: int = 0,
 ) -> None:
-    """Change these genomes' numbers in place, where that lowers their errors."""
-    batch = _Batch(evaluator, genomes, indices, symbol_table, cases)
+    """Change these genomes' numbers in place, where that lowers their errors.
+
+    It leaves alone their first `fixed` nodes, and if they have holes, all that is outside those.
+    """
+    batch = _Batch(evaluator, genomes, indices, symbol_table, cases, fixed)
     if not batch.used.size:
         return
     with np.errstate(all="ignore"):
@@ -108,6 +112,7 @@ class _Batch:
         indices: Ints,
         symbol_table: SymbolTable,
         cases: Cases,
+        fixed: int,
     ) -> None:
         self._evaluator, self._genomes, self._symbol_table, self._cases = (
             evaluator,
@@ -116,9 +121,7 @@ class _Batch:
             cases,
         )
         chosen = take(genomes, indices)
-        nodes = np.flatnonzero(
-            symbol_table.symbols["kind"][symbol_of(chosen.nodes)] == Kind.LITERAL
-        )
+        nodes = _free_numbers(chosen, symbol_table, fixed)
         owners, firsts, counts = np.unique(
             chosen.starts.searchsorted(nodes, "right") - 1, return_index=True, return_counts=True
         )
@@ -175,6 +178,16 @@ class _Batch:
     def store(self, programs: Ints, numbers: Floats) -> None:
         places = self._genomes.starts[self._indices[programs], None] + self._offsets[programs]
         self._genomes.values[places[self.used[programs]]] = numbers[self.used[programs]]
+
+
+def _free_numbers(genomes: Genomes, symbol_table: SymbolTable, fixed: int) -> Ints:
+    kinds = symbol_table.symbols["kind"][symbol_of(genomes.nodes)]
+    nodes, holes = np.flatnonzero(kinds == Kind.LITERAL), np.flatnonzero(kinds == Kind.HOLE)
+    if len(holes):
+        ends = np.sort(holes + size_of(genomes.nodes[holes]))
+        return nodes[holes.searchsorted(nodes) > ends.searchsorted(nodes, "right")]
+    starts = genomes.starts[genomes.starts.searchsorted(nodes, "right") - 1]
+    return nodes[nodes - starts >= fixed]
 
 
 def _finite(numbers: Floats) -> Floats:

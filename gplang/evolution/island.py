@@ -81,9 +81,10 @@ class Island:
         functions: UserFunctions,
     ) -> None:
         bound = evaluator.bound
-        self.evaluator, self.settings = evaluator, settings
+        self.evaluator = evaluator
         self.breeder = Breeder(bound, settings, seeds, evaluator.pool, functions.operators)
         self.codec, self.schedule = self.breeder.codec, TrainingSchedule(settings, training_sets)
+        self.settings = self.codec.widened(settings)
         taken = strategy_of(settings).selections
         scheme = settings.selection if settings.selection in taken else "tournament"
         chosen = settings.model_copy(update={"selection": scheme})
@@ -214,7 +215,8 @@ class Island:
         """Of the first children, which are the elite and then any."""
         if count := min(self.settings.tune, len(offspring.known)) * self.codec.has_numbers:
             table, cases = self.codec.symbol_table, self.schedule.cases(self.upcoming)
-            tune(self.evaluator, offspring.children, np.arange(count), table, cases, 2)
+            fixed = self.codec.regions[0].start
+            tune(self.evaluator, offspring.children, np.arange(count), table, cases, 2, fixed)
             for child in np.flatnonzero(offspring.known[:count]):
                 invalidate(offspring, int(child))
 

@@ -21,6 +21,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Depth = Annotated[int, Field(ge=0, le=limits.EVOLVED_DEPTH)]
 Bound = Annotated[float, Field(ge=-1e100, le=1e100)]
 TypeName = Literal["command", "bool", "number", "vector"]
+ScalarName = Literal["command", "bool", "number"]
 SelectionName = Literal[
     "tournament", "roulette", "lexicase", "pareto", "curiosity", "age", "turns", "function"
 ]
@@ -199,6 +200,16 @@ class SearchSettings(Model):
     decimals: int = Field(2, ge=0, le=15, description="Evolved numbers are rounded to so many.")
     functions: int = Field(0, ge=0, le=100, description="Functions that evolve with each program.")
     arguments: int = Field(1, ge=0, le=100, description="How many each of them takes.")
+    argument_types: Annotated[tuple[ScalarName, ...], Listed] = Field(
+        (), description="The types of those arguments, in turn; by default to suit the world."
+    )
+    result_types: Annotated[tuple[ScalarName, ...], Listed] = Field(
+        (), description="The types that the functions give, in turn; by default the same."
+    )
+    variables: int = Field(0, ge=0, le=100, description="Numbers that programs may set and read.")
+    flags: int = Field(0, ge=0, le=100, description="Bools that programs may set and read.")
+    memory: int = Field(0, ge=0, le=10_000, description="The length of an array that they may use.")
+    loops: bool = Field(False, description="Whether `while` and `repeat` join the primitives.")
 
     census_every: int = Field(10, ge=0, description="Generations between censuses; 0 for none.")
     motifs: dict[str, tuple[Annotated[str, Field(pattern=r"\S")], ...]] = Field(

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gplang.evolution.variation.frame import FramedCodec
 from gplang.evolution.variation.grammar import in_scope
 from gplang.evolution.variation.scopes import is_bound, uses_local
 from gplang.jit.arrays import Ints, records
@@ -62,7 +63,8 @@ def verify(genomes: Genomes, codec: Codec) -> bool:
         np.array(arrays),
         codec.symbol_table.symbols,
     )
-    return _verify(genomes, typing)
+    is_sound = _verify(genomes, typing)
+    return is_sound and (not isinstance(codec, FramedCodec) or codec.has_frame(genomes))
 
 
 def _children(symbol: Symbol) -> tuple[int, int]:

@@ -12,13 +12,13 @@ from gplang.evolution.settings import SearchSettings
 from gplang.evolution.variation.context import VariationContext, symbol_at
 from gplang.evolution.variation.growing import new_number
 from gplang.evolution.variation.mutations import nudged, rename
-from gplang.evolution.variation.points import ANYWHERE, NONE, PointFilter, pick
+from gplang.evolution.variation.points import ANYWHERE, NONE, PointFilter, pick_evolvable
 from gplang.evolution.variation.primitive_set import Member, spelt
 from gplang.jit.arrays import Floats
 from gplang.jit.kernel import compiled
 from gplang.language.tree import Kind
 from gplang.machine.codec import Codec
-from gplang.machine.genome import Genome, genome_at, size_of, symbol_of
+from gplang.machine.genome import Genome, after, genome_at, size_of, symbol_of
 from gplang.support.random_streams import branch, uniform
 
 
@@ -65,14 +65,28 @@ def renumber(offspring: Offspring, context: VariationContext, first: int) -> Non
     for child in range(first, len(offspring.origins)):
         branch(context.patch.rng, offspring.seed, 2 * len(offspring.origins) + child)
         genome = genome_at(offspring.children, child)
-        for node in range(len(genome.values)):
+        node = _next_number(context, genome, 0)
+        while node != NONE:
+            genome.values[node] = new_number(context.patch.rng, context.grammar)
+            node = _next_number(context, genome, node + 1)
+
+
+def _next_number(context: VariationContext, genome: Genome, first: int) -> int:
+    """The first number outside the frame from this node on, or NONE."""
+    gaps, end = context.variation.layout.gaps, 0
+    for region in range(len(gaps)):
+        start = end + gaps[region]
+        end = after(genome.nodes, start)
+        for node in range(max(first, start), end):
             if symbol_at(context, genome, node).kind == Kind.LITERAL:
-                genome.values[node] = new_number(context.patch.rng, context.grammar)
+                return node
+    return NONE
 
 
 def _change_atom(context: VariationContext, genome: Genome, chances: Chances) -> bool:
     rng, nodes, subtree = context.patch.rng, genome.nodes, context.patch.genome
-    point = pick(rng, nodes, 0, len(nodes), PointFilter(chances.has_kin, ANYWHERE, False))
+    wanted = PointFilter(chances.has_kin, ANYWHERE, False)
+    point = pick_evolvable(rng, context.variation.layout, nodes, len(nodes), wanted)
     context.patch.length[0] = 0
     if point == NONE or uniform(rng) >= chances.of_atoms[symbol_of(nodes[point])]:
         return False
@@ -85,11 +99,9 @@ def _change_atom(context: VariationContext, genome: Genome, chances: Chances) ->
 
 
 def _move_numbers(context: VariationContext, genome: Genome, chance: float) -> bool:
-    moved = False
-    for node in range(len(genome.values) if chance else 0):
-        if (
-            symbol_at(context, genome, node).kind == Kind.LITERAL
-            and uniform(context.patch.rng) < chance
-        ):
+    moved, node = False, _next_number(context, genome, 0) if chance else NONE
+    while node != NONE:
+        if uniform(context.patch.rng) < chance:
             genome.values[node], moved = nudged(context, genome.values[node]), True
+        node = _next_number(context, genome, node + 1)
     return moved

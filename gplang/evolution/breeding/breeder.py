@@ -1,14 +1,13 @@
 """The breeder, which makes each generation's children on a pool of threads."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from gplang.evolution.breeding.atom_mutation import chances_of, mutate_atoms, renumber
 from gplang.evolution.breeding.offspring import Initialization, Offspring, breed
-from gplang.evolution.breeding.seeds import aligned, check_seeds
+from gplang.evolution.breeding.seeds import aligned, check_seeds, extended
 from gplang.evolution.breeding.siblings import breed_siblings
 from gplang.evolution.breeding.user_operators import OperatorFunction, UserOperators
 from gplang.evolution.selection.schemes import (
@@ -19,14 +18,14 @@ from gplang.evolution.selection.schemes import (
 )
 from gplang.evolution.settings import Operators, SearchSettings
 from gplang.evolution.variation.context import VariationContext, running_rates, variation_of
-from gplang.evolution.variation.functions import blank_functions
+from gplang.evolution.variation.frame import FramedCodec
+from gplang.evolution.variation.functions import blank_functions, blank_variables
 from gplang.evolution.variation.grammar import at_depth, build_grammar, root_sorts
 from gplang.evolution.variation.growing import new_patch
 from gplang.evolution.variation.primitive_set import primitive_set
 from gplang.jit.arrays import Floats, Ints
-from gplang.language.tree import Program
+from gplang.language.tree import Node, Program, block_symbol
 from gplang.machine.bound_world import BoundWorld
-from gplang.machine.codec import Codec
 from gplang.machine.genome import Genome, Genomes, together
 from gplang.support.errors import GplangError
 from gplang.support.threads import ThreadPool, counter, private
@@ -56,12 +55,15 @@ class Breeder:
             raise GplangError("fixed_shape keeps the shape of a seed program; give one with --from")
         seeds = aligned(seeds)
         given = seeds[0].definitions if seeds else ()
-        added = tuple(blank_functions(bound.vocabulary, settings, given))
-        definitions = given + added
-        seeds = [replace(seed, definitions=seed.definitions + added) for seed in seeds]
-        check_seeds(seeds, settings)
-        chosen = primitive_set(bound.vocabulary, settings, seeds, definitions)
-        self.codec = Codec(bound, definitions, (member.symbol for member in chosen))
+        variables = blank_variables(bound.vocabulary, settings, given)
+        adfs = blank_functions(bound.vocabulary, settings, given)
+        added = [definition.symbol for definition in (*variables, *adfs)]
+        seeds = [extended(seed, variables, adfs) for seed in seeds]
+        check_seeds(seeds, settings, added)
+        blank = Program(Node(block_symbol(bound.vocabulary.result)), (*variables, *adfs))
+        first = seeds[0] if seeds else blank
+        chosen = primitive_set(bound.vocabulary, settings, seeds, first.definitions)
+        self.codec = FramedCodec(bound, first, added, (member.symbol for member in chosen))
         self.codec.symbol_table = self.codec.symbol_table._replace(asks_once=settings.short_cuts)
         self._settings, self._pool = settings, pool
         self._chances = chances_of(settings, self.codec, chosen)
@@ -71,20 +73,28 @@ class Breeder:
         variation = variation._replace(running_rates=self._running_rates(settings.operators))
         self._contexts = [
             VariationContext(
-                grammar, variation, new_patch(settings.max_size, self.codec.has_numbers)
+                grammar, variation, new_patch(variation.max_size, self.codec.has_numbers)
             )
             for _ in range(pool.threads)
         ]
         self._scratches: list[LexicaseScratch] = []
         self._arenas = [self._arena(0), self._arena(0)]
-        self.seeds = together([self.codec.encode(seed) for seed in seeds] or [self._arena(0)])
+        # Without seeds, the first parent is only the variables' first values.
+        firsts = seeds or [Program(definition.body) for definition in variables]
+        genomes = together([self.codec.encode(each) for each in firsts] or [self._arena(0)])
+        self.seeds = genomes if seeds else together([Genome(genomes.nodes, genomes.values)])
+        if seeds and not self.codec.has_frame(self.seeds):
+            raise GplangError("programs with holes can breed only if they are alike outside them")
         self._seed_count = len(seeds)
-        start = sum(1 for definition in given for _ in definition.body.walk())
-        sorts = root_sorts(grammar, self.codec)[len(given) :]
+        has_holes, regions = self.codec.layout.has_holes, self.codec.regions
+        copied = 0 if has_holes else len(given)
+        start = 0 if has_holes else regions[copied].start
+        sorts = root_sorts(grammar, self.codec)[copied:]
         fewest = sum(at_depth(grammar.least, sort, settings.max_depth) for sort in sorts)
-        if not seeds and fewest > settings.max_size:
+        if (has_holes or not seeds) and fewest > settings.max_size:
             raise GplangError("functions: max_size, max_depth or primitives leave no room for them")
-        depths, spare = settings.first_depth, settings.max_size - start - fewest
+        depths, spare = settings.first_depth, settings.max_size - fewest
+        spare -= sum(region.size for region in regions[:copied])
         self._initial = Initialization(
             np.array(sorts), spare, *depths, float(settings.full_trees), start
         )

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gplang.evolution.selection.schemes import LexicaseScratch, Pairing, first_parent, select
-from gplang.evolution.variation.context import Operator, VariationContext
+from gplang.evolution.variation.context import Operator, VariationContext, depth_limit
 from gplang.evolution.variation.grammar import at_depth
-from gplang.evolution.variation.growing import GrowthLimits, grow, seal
+from gplang.evolution.variation.growing import GrowthLimits, grow, put_copy, seal
 from gplang.evolution.variation.operators import propose
 from gplang.evolution.variation.splicing import (
     Edit,
@@ -21,7 +21,7 @@ from gplang.evolution.variation.splicing import (
 )
 from gplang.jit.arrays import Ints
 from gplang.jit.kernel import compiled
-from gplang.machine.genome import RAN, Genome, Genomes, fetch_ahead, genome_at
+from gplang.machine.genome import RAN, Genome, Genomes, after, fetch_ahead, genome_at
 from gplang.support.random_streams import below, branch, uniform, weighted
 from gplang.support.threads import claim
 
@@ -57,10 +57,10 @@ class Offspring(NamedTuple):
 
 
 class Initialization(NamedTuple):
-    """How generation 0 is grown: each tree to a depth in a range, some full and some not."""
+    """How generation 0 is grown: each region to a depth in a range, some full and some not."""
 
     sorts: Ints
-    """Of the functions that evolve, and the body."""
+    """Of the functions that evolve, and the body or the holes."""
     spare: int
     """The nodes left once each of them has its fewest."""
     shallowest: int
@@ -134,17 +134,26 @@ def _new_trees(context: VariationContext, initial: Initialization, parent: Genom
         context.variation.max_depth,
         initial.spare,
     )
-    patch.length[0] = 0
-    for tree, sort in enumerate(initial.sorts):
+    layout, copied, patch.length[0] = context.variation.layout, 0, 0
+    for region, sort in enumerate(initial.sorts):
+        top = 0
+        if layout.has_holes:
+            root, top = copied + layout.gaps[region], layout.depths[region]
+            put_copy(patch, parent, copied, root, 0)
+            copied = after(parent.nodes, root)
         fewest, before = at_depth(least, sort, max_depth), patch.length[0]
-        nodes = fewest + spare // (len(initial.sorts) - tree)
+        nodes = fewest + spare // (len(initial.sorts) - region)
         deepest = initial.shallowest + below(patch.rng, initial.deepest - initial.shallowest + 1)
         bushy_until = deepest if uniform(patch.rng) < initial.full_trees else initial.shallowest
         deepest = min(deepest, max_depth)
         while at_depth(least, sort, deepest) > nodes:
             deepest += 1
-        grow(patch, context.grammar, sort, GrowthLimits(0, bushy_until, deepest, nodes))
+        grow(
+            patch, context.grammar, sort, GrowthLimits(top, top + bushy_until, top + deepest, nodes)
+        )
         spare -= patch.length[0] - before - fewest
+    if layout.has_holes:
+        put_copy(patch, parent, copied, len(parent.nodes), 0)
     return Edit(initial.start, initial.start, len(parent.nodes), seal(patch), 0)
 
 
@@ -154,7 +163,7 @@ def _vary(context: VariationContext, operator: int, parent: Genome, mate: Genome
         variation.attempts if Operator.CLONING.value < operator < BUILT_IN_OPERATORS else 0
     ):
         edit = propose(context, operator, parent, mate)
-        if is_within(parent, edit, variation.max_size, variation.max_depth):
+        if is_within(parent, edit, variation.max_size, depth_limit(variation, parent, edit.point)):
             if not changes_nothing(parent, edit):
                 return edit
     return no_edit(parent)

@@ -26,8 +26,9 @@ def one_child(
     }
     changes = {"population": _TRIES, "operators": operators, "aim": 0, "without": (), **room}
     extras = "functions", "siblings", "atom_mutation", "atom_rates", "number_mutation"
+    state = "variables", "flags", "memory"
     changes["operator_functions"] = {}
-    changes |= {name: SearchSettings.model_fields[name].default for name in extras}
+    changes |= {name: SearchSettings.model_fields[name].default for name in extras + state}
     settings = settings.model_copy(update=changes)
     breeder = Breeder(bound, settings, parents, ThreadPool(1))
     pairing, nobody = Pairing.of(by_weight(np.ones(len(parents)))), np.zeros(0, np.int64)

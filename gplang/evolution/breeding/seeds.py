@@ -1,10 +1,11 @@
 """Making seed programs fit to breed with each other."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import count
 
 from gplang.evolution.settings import SearchSettings
+from gplang.evolution.variation.frame import regions_of
 from gplang.language.tree import Definition, Kind, Node, Program, Symbol, set_symbol
 from gplang.support.errors import GplangError
 
@@ -35,13 +36,24 @@ def aligned(seeds: Sequence[Program]) -> list[Program]:
     return programs
 
 
-def check_seeds(seeds: Sequence[Program], settings: SearchSettings) -> None:
+def extended(
+    program: Program, variables: Sequence[Definition], functions: Sequence[Definition]
+) -> Program:
+    """With more definitions. The functions go last, or where every hole can call them."""
+    own, has_holes = program.definitions, program.has(Kind.HOLE)
+    place = sum(d.symbol.kind is Kind.VARIABLE or not has_holes for d in own)
+    return replace(program, definitions=(*variables, *own[:place], *functions, *own[place:]))
+
+
+def check_seeds(
+    seeds: Sequence[Program], settings: SearchSettings, added: Collection[Symbol]
+) -> None:
     if len(seeds) > settings.population:
         raise GplangError(
             f"there are {len(seeds)} seed programs, but population is {settings.population}"
         )
     for seed in seeds:
-        _check_limits(seed, settings)
+        _check_limits(seed, settings, added)
 
 
 def _new_names(seed: Program, globals_: set[str], parameters: set[str]) -> dict[Symbol, Symbol]:
@@ -77,13 +89,14 @@ def _rename(seed: Program, names: dict[Symbol, Symbol]) -> Program:
     return replace(seed, definitions=definitions)
 
 
-def _check_limits(seed: Program, settings: SearchSettings) -> None:
+def _check_limits(seed: Program, settings: SearchSettings, added: Collection[Symbol]) -> None:
+    regions, its = regions_of(seed, added), "its holes'" if seed.has(Kind.HOLE) else "its"
     for measure, amount, limit in (
-        ("size", seed.size, settings.max_size),
-        ("depth", seed.depth, settings.max_depth),
+        ("size", sum(region.size for region in regions), settings.max_size),
+        ("depth", max(region.height for region in regions), settings.max_depth),
     ):
         if amount > limit:
             raise GplangError(
-                f"{seed.body.span.source.name}: as a seed its {measure} is {amount}, over the "
+                f"{seed.body.span.source.name}: as a seed {its} {measure} is {amount}, over the "
                 f"limit of {limit}; raise it with --set max_{measure}={amount}, or more"
             )

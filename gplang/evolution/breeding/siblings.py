@@ -2,9 +2,9 @@
 
 from gplang.evolution.breeding.offspring import Offspring, write_child
 from gplang.evolution.selection.schemes import LexicaseScratch, Pairing, first_parent, select
-from gplang.evolution.variation.context import Operator, VariationContext
+from gplang.evolution.variation.context import Operator, VariationContext, depth_limit
 from gplang.evolution.variation.operators import donor_in, graft
-from gplang.evolution.variation.points import ANYWHERE, NONE, PointFilter, pick
+from gplang.evolution.variation.points import ANYWHERE, NONE, PointFilter, pick_evolvable
 from gplang.evolution.variation.splicing import is_within, no_edit
 from gplang.jit.kernel import compiled
 from gplang.machine.genome import genome_at
@@ -32,7 +32,7 @@ def breed_siblings(
         mate = select(rng, pairing.mates, scratch, child + 1)
         parent, other = genome_at(parents, origin), genome_at(parents, mate)
         wanted = PointFilter(variation.targets[Operator.CROSSOVER.value], ANYWHERE, False)
-        point = pick(rng, parent.nodes, 0, len(parent.nodes), wanted)
+        point = pick_evolvable(rng, variation.layout, parent.nodes, len(parent.nodes), wanted)
         donor = NONE if point == NONE else donor_in(context, parent, point, other, ANYWHERE, False)
         failures += 1
         if failures > _MOST_FAILURES:
@@ -43,7 +43,9 @@ def breed_siblings(
             edit = (
                 no_edit(parent) if min(point, donor) == NONE else graft(parent, point, other, donor)
             )
-            if is_within(parent, edit, variation.max_size, variation.max_depth):
+            if is_within(
+                parent, edit, variation.max_size, depth_limit(variation, parent, edit.point)
+            ):
                 offspring.origins[child], offspring.mates[child] = origin, mate
                 chunk = write_child(offspring, child, parent, edit, chunk)
                 child, failures = child + 1, 0

@@ -8,8 +8,8 @@ import numpy as np
 
 from gplang.evolution.breeding.offspring import BUILT_IN_OPERATORS, Offspring
 from gplang.evolution.settings import SearchSettings
-from gplang.language.tree import Program
-from gplang.machine.codec import Codec
+from gplang.evolution.variation.frame import FramedCodec, regions_of
+from gplang.language.tree import Kind, Program
 from gplang.machine.genome import Genome, genome_at, together
 from gplang.support.errors import GplangError
 
@@ -20,7 +20,10 @@ class UserOperators:
     """The functions that `operator_functions` names, set up for one run."""
 
     def __init__(
-        self, settings: SearchSettings, codec: Codec, functions: Mapping[str, OperatorFunction]
+        self,
+        settings: SearchSettings,
+        codec: FramedCodec,
+        functions: Mapping[str, OperatorFunction],
     ) -> None:
         self._settings, self._codec, self._functions = settings, codec, functions
         self._failed: set[tuple[int, int]] = set()
@@ -41,18 +44,24 @@ class UserOperators:
         return offspring._replace(children=together(genomes))
 
     def _child(self, name: str, genome: Genome, rng: np.random.Generator) -> Genome | None:
-        """As with any operator, None if no attempt gives a new program within the limits."""
+        """None if no attempt gives a new program that keeps to the limits and the frame."""
         settings, whole = self._settings, self._codec.decode(genome)
         parent = whole.without_unused()
         for _ in range(settings.attempts):
             try:
                 child = self._completed(self._functions[name](parent, rng), whole)
-                fits = child.size <= settings.max_size and child.depth <= settings.max_depth
-                if fits and child != whole:
-                    return self._encoded(child)
+                if child != whole and _holes(child) == _holes(whole) and self._fits(child):
+                    made = self._encoded(child)
+                    if self._codec.has_frame(together([made])):
+                        return made
             except GplangError as error:
                 raise GplangError(f"the operator {name}: {error}") from error
         return None
+
+    def _fits(self, child: Program) -> bool:
+        regions, settings = regions_of(child, self._codec.added), self._settings
+        size, depth = sum(each.size for each in regions), max(each.height for each in regions)
+        return size <= settings.max_size and depth <= settings.max_depth
 
     def _completed(self, child: Program, parent: Program) -> Program:
         """Every genome of a run has the same definitions, used or not."""
@@ -68,3 +77,8 @@ class UserOperators:
                 cause = "which is not among this run's primitives; add it to primitives"
                 raise GplangError(f"its child uses {node.symbol.name}, {cause}")
         return self._codec.encode(child)
+
+
+def _holes(program: Program) -> list[int]:
+    """The depth of each."""
+    return [depth for node, depth in program.walk() if node.symbol.kind is Kind.HOLE]

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gplang.evolution.settings import Operators, SearchSettings
+from gplang.evolution.variation.frame import FramedCodec, Layout, region_of
 from gplang.evolution.variation.grammar import Grammar, sort_of
 from gplang.evolution.variation.growing import GrowthLimits, Patch, grow
-from gplang.evolution.variation.points import NONE, tree_of
+from gplang.evolution.variation.points import NONE
 from gplang.jit.arrays import Floats
 from gplang.language.tree import BINDERS, BLOCK, Kind, if_symbol, makes_array
 from gplang.language.types import BOOL, COMMAND
-from gplang.machine.codec import Codec
 from gplang.machine.genome import Genome, symbol_of
 
 
@@ -51,15 +51,18 @@ class Variation(NamedTuple):
     attempts: int
     mutation_depth: int
     max_depth: int
+    """Below the root of a region."""
     max_size: int
+    """Of a whole genome."""
     has_locals: bool
+    layout: Layout
 
 
 def running_rates(operators: Operators) -> Floats:
     return np.cumsum([getattr(operators, each.name.lower()) for each in Operator], dtype=float)
 
 
-def variation_of(settings: SearchSettings, codec: Codec) -> Variation:
+def variation_of(settings: SearchSettings, codec: FramedCodec) -> Variation:
     targets = np.ones((len(Operator), len(codec.symbols)), bool)
     targets[Operator.CROSSOVER] = [s.result.name in settings.crossover_types for s in codec.symbols]
     targets[Operator.CONSTANT_MUTATION] = [s.kind is Kind.LITERAL for s in codec.symbols]
@@ -81,8 +84,9 @@ def variation_of(settings: SearchSettings, codec: Codec) -> Variation:
         settings.attempts,
         settings.mutation_depth,
         settings.max_depth,
-        settings.max_size,
+        codec.widened(settings).max_size,
         any(symbol.kind in BINDERS for symbol in codec.symbols),
+        codec.layout,
     )
 
 
@@ -96,14 +100,28 @@ def symbol_at(context: VariationContext, genome: Genome, node: int) -> Any:
     return context.grammar.symbols[symbol_of(genome.nodes[node])]
 
 
+def region_at(context: VariationContext, genome: Genome, node: int) -> int:
+    return region_of(context.variation.layout, genome.nodes, node)
+
+
+def depth_limit(variation: Variation, genome: Genome, node: int) -> int:
+    """The greatest depth for new code at a node, if there is a node."""
+    layout = variation.layout
+    if not layout.has_holes or node == NONE:
+        return variation.max_depth
+    return variation.max_depth + int(layout.depths[region_of(layout, genome.nodes, node)])
+
+
 def sort_at(context: VariationContext, genome: Genome, node: int, type_: int) -> int:
-    """The sort of new code of this type, in the tree that a node is in."""
-    return sort_of(context.grammar, tree_of(genome.nodes, node), type_)
+    """The sort of new code of this type, in the region that a node is in."""
+    return sort_of(context.grammar, region_at(context, genome, node), type_)
 
 
 def grow_subtree(context: VariationContext, sort: int, depth: int, nodes: int) -> bool:
     """Add new code to the patch, if it can be done with a patch of so many nodes in all."""
-    deepest = min(context.variation.max_depth, depth + context.variation.mutation_depth)
+    variation = context.variation
+    top = variation.layout.depths[sort // context.grammar.sorts_per_region]
+    deepest = min(top + variation.max_depth, depth + variation.mutation_depth)
     return grow(
         context.patch,
         context.grammar,

@@ -1,7 +1,7 @@
 """A run's primitive set as a grammar, with each rule's least cost, so growing cannot dead-end.
 
-A *sort* is a nonterminal, which a growing tree must fill in: a type in one of the genome's trees
-(which decides the variables and functions in scope), or there a layered block.
+A *sort* is a nonterminal, which a growing tree must fill in: a type in one of the genome's regions
+(which decides the names in scope), or there a layered block.
 """
 
 from collections.abc import Sequence
@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gplang.evolution.settings import SearchSettings
+from gplang.evolution.variation.frame import FramedCodec, Region
 from gplang.evolution.variation.primitive_set import Member
 from gplang.jit.arrays import Ints, records
-from gplang.language.tree import BLOCK, Kind, Symbol
+from gplang.language.tree import BLOCK, Kind, Symbol, declaration_of
 from gplang.language.types import COMMAND
 from gplang.machine.codec import Codec
-from gplang.support.errors import GplangError, counted
+from gplang.support.errors import GplangError, SourceError, counted
 
 IMPOSSIBLE = 2**40
 
@@ -35,9 +36,9 @@ class Grammar(NamedTuple):
     """The fewest nodes in a tree, by production and greatest depth; deeper is as the last."""
     least: Ints
     """The same by sort."""
-    sorts_per_tree: int
+    sorts_per_region: int
     command_sort: int
-    """Where the growing of a command starts, within a tree's sorts."""
+    """Where the growing of a command starts, within a region's sorts."""
     lowest: float
     highest: float
     scale: float
@@ -45,9 +46,9 @@ class Grammar(NamedTuple):
     clamp: bool
 
 
-def sort_of(grammar: Grammar, tree: int, type_: int) -> int:
+def sort_of(grammar: Grammar, region: int, type_: int) -> int:
     """The sort to grow for a type. Type 0 is `command`."""
-    return tree * grammar.sorts_per_tree + (type_ if type_ else grammar.command_sort)
+    return region * grammar.sorts_per_region + (type_ if type_ else grammar.command_sort)
 
 
 def at_depth(table: Ints, row: int, depth: int) -> int:
@@ -55,17 +56,17 @@ def at_depth(table: Ints, row: int, depth: int) -> int:
 
 
 def build_grammar(
-    codec: Codec, primitive_set: Sequence[Member], settings: SearchSettings
+    codec: FramedCodec, primitive_set: Sequence[Member], settings: SearchSettings
 ) -> Grammar:
     """The grammar of a run, unless its primitives or limits allow no program."""
     layered = settings.block_shape == "layered" and any(i.symbol == BLOCK for i in primitive_set)
-    per_tree, command_sort = len(codec.types) + 1, len(codec.types) if layered else 0
+    per_region, command_sort = len(codec.types) + 1, len(codec.types) if layered else 0
 
     rows: list[tuple[int, Member, list[int]]] = []
-    for tree in range(codec.symbol_table.trees):
-        base = tree * per_tree
+    for number, region in enumerate(codec.regions):
+        base = number * per_region
         for member in primitive_set:
-            if not member.grows or not in_scope(member.symbol, tree, codec):
+            if not member.grows or not _is_visible(member.symbol, region, codec):
                 continue
             sort = codec.types.index(member.symbol.result)
             unfilled = [
@@ -76,7 +77,7 @@ def build_grammar(
             rows.append((base + sort, member, [base + hole for hole in unfilled]))
     rows.sort(key=lambda row: row[0])
 
-    sorts = codec.symbol_table.trees * per_tree
+    sorts = len(codec.regions) * per_region
     costs, least = _costs([(sort, unfilled) for sort, _, unfilled in rows], sorts)
     ends = np.cumsum([0, *(len(unfilled) for _, _, unfilled in rows)])
     productions = [
@@ -90,19 +91,23 @@ def build_grammar(
         np.array([hole for _, _, unfilled in rows for hole in unfilled], np.int64),
         costs,
         least,
-        per_tree,
+        per_region,
         command_sort,
         float(settings.constants[0]),
         float(settings.constants[1]),
         10.0**settings.decimals,
         settings.clamp,
     )
-    _check(grammar, codec, [member for _, member, _ in rows], settings)
+    if codec.layout.has_holes:
+        _check_holes(grammar, codec, settings)
+    else:
+        _check(grammar, codec, [member for _, member, _ in rows], settings)
     return grammar
 
 
-def root_sorts(grammar: Grammar, codec: Codec) -> list[int]:
-    return [sort_of(grammar, tree, type_) for tree, type_ in enumerate(codec.root_types)]
+def root_sorts(grammar: Grammar, codec: FramedCodec) -> list[int]:
+    types = (codec.types.index(region.code.symbol.result) for region in codec.regions)
+    return [sort_of(grammar, region, type_) for region, type_ in enumerate(types)]
 
 
 def in_scope(symbol: Symbol, tree: int, codec: Codec) -> bool:
@@ -113,6 +118,17 @@ def in_scope(symbol: Symbol, tree: int, codec: Codec) -> bool:
     return (
         symbol.kind not in (Kind.VARIABLE, Kind.SET, Kind.CALL) or names.index(symbol.name) < tree
     )
+
+
+def _is_visible(symbol: Symbol, region: Region, codec: Codec) -> bool:
+    """A hole sees the locals around it, and nothing that they or its parameters hide."""
+    around = codec.definitions[region.tree :][:1] if region.depth else ()
+    inner = [*(p for definition in around for p in definition.parameters), *region.locals]
+    meant = {each.name: each for each in inner}.get(symbol.name)
+    if meant and symbol.kind not in (Kind.LITERAL, Kind.BLOCK):
+        return declaration_of(symbol) == meant
+    is_local = symbol.kind in (Kind.LOCAL, Kind.SET_LOCAL)
+    return not is_local and in_scope(symbol, region.tree, codec)
 
 
 def _costs(productions: Sequence[tuple[int, list[int]]], sorts: int) -> tuple[Ints, Ints]:
@@ -132,11 +148,21 @@ def _costs(productions: Sequence[tuple[int, list[int]]], sorts: int) -> tuple[In
         least = deeper
 
 
+def _check_holes(grammar: Grammar, codec: FramedCodec, settings: SearchSettings) -> None:
+    for region, sort in zip(codec.regions, root_sorts(grammar, codec), strict=True):
+        if region.depth and at_depth(grammar.least, sort, settings.max_depth) > settings.max_size:
+            raise SourceError(
+                region.code.span,
+                f"this hole is for a {region.code.symbol.result}, and none can be made here "
+                "from the primitives chosen, within max_size and max_depth",
+            )
+
+
 def _check(
-    grammar: Grammar, codec: Codec, rows: Sequence[Member], settings: SearchSettings
+    grammar: Grammar, codec: FramedCodec, rows: Sequence[Member], settings: SearchSettings
 ) -> None:
     body, result = root_sorts(grammar, codec)[-1], codec.bound.vocabulary.result
-    base = body - body % grammar.sorts_per_tree
+    base = body - body % grammar.sorts_per_region
     usable = {
         row.name for row, cost in zip(rows, grammar.costs, strict=True) if cost[-1] < IMPOSSIBLE
     }

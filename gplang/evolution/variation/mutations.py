@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from gplang.evolution.variation.context import VariationContext, grow_subtree, symbol_at
+from gplang.evolution.variation.context import VariationContext, grow_subtree, region_at, symbol_at
 from gplang.evolution.variation.growing import put, put_copy, put_new, rounded
-from gplang.evolution.variation.points import NONE, root_of, tree_of
+from gplang.evolution.variation.points import NONE, root_of
 from gplang.evolution.variation.scopes import is_binder
 from gplang.language.tree import Kind
 from gplang.machine.genome import Genome, after, depth_of, symbol_of
@@ -18,7 +18,8 @@ def rename(context: VariationContext, parent: Genome, point: int) -> bool:
     grammar, old = context.grammar, symbol_of(parent.nodes[point])
     if is_binder(grammar.symbols[old]):
         return False
-    sort = tree_of(parent.nodes, point) * grammar.sorts_per_tree + grammar.symbols[old].type
+    type_ = grammar.symbols[old].type
+    sort = region_at(context, parent, point) * grammar.sorts_per_region + type_
     total, chosen = 0.0, NONE
     for index in range(grammar.first_production[sort], grammar.first_production[sort + 1]):
         production = grammar.productions[index]
@@ -43,14 +44,14 @@ def _takes_children(context: VariationContext, production: Any, parent: Genome, 
 
 
 def _type_of(context: VariationContext, argument: int) -> int:
-    sort = int(context.grammar.arguments[argument]) % context.grammar.sorts_per_tree
+    sort = int(context.grammar.arguments[argument]) % context.grammar.sorts_per_region
     return 0 if sort == context.grammar.command_sort else sort
 
 
 def wrap(context: VariationContext, parent: Genome, point: int, nodes: int) -> bool:
     """Pick, by weight, a symbol that can take the subtree, and grow its other arguments."""
     grammar, type_ = context.grammar, symbol_at(context, parent, point).type
-    sort = tree_of(parent.nodes, point) * grammar.sorts_per_tree + type_
+    sort = region_at(context, parent, point) * grammar.sorts_per_region + type_
     total, chosen, place = 0.0, NONE, NONE
     for index in range(grammar.first_production[sort], grammar.first_production[sort + 1]):
         production = grammar.productions[index]

@@ -4,9 +4,11 @@ from gplang.evolution.variation.context import (
     Operator,
     VariationContext,
     grow_subtree,
+    region_at,
     sort_at,
     symbol_at,
 )
+from gplang.evolution.variation.frame import start_of
 from gplang.evolution.variation.growing import put, put_copy, seal
 from gplang.evolution.variation.mutations import duplicate, nudge, rename, wrap
 from gplang.evolution.variation.points import (
@@ -17,8 +19,7 @@ from gplang.evolution.variation.points import (
     PointFilter,
     parent_of,
     pick,
-    root_of,
-    tree_of,
+    pick_evolvable,
 )
 from gplang.evolution.variation.scopes import can_move
 from gplang.evolution.variation.splicing import Edit, no_edit, replacing
@@ -36,7 +37,7 @@ def propose(context: VariationContext, operator: int, parent: Genome, mate: Geno
     at_end = variation.at_end > 0 and uniform(rng) < variation.at_end
     level = INNER if operator == Operator.HOISTING else _level(context, operator)
     wanted = PointFilter(variation.targets[operator], level, _aims(context))
-    point = pick(rng, parent.nodes, max(0, size - _END) if at_end else 0, size, wanted)
+    point = pick_evolvable(rng, variation.layout, parent.nodes, _END if at_end else size, wanted)
     context.patch.length[0] = 0
     if point == NONE:
         return no_edit(parent)
@@ -65,13 +66,14 @@ def propose(context: VariationContext, operator: int, parent: Genome, mate: Geno
 
 def _an_alias(context: VariationContext, parent: Genome) -> int:
     """The root of a function that is only a call, with leaves for arguments; or NONE."""
-    root, chosen, count = 0, NONE, 0
-    while after(parent.nodes, root) < len(parent.nodes):
+    layout, end, chosen, count = context.variation.layout, 0, NONE, 0
+    for region in range(len(layout.gaps)):
+        root = end + layout.gaps[region]
         symbol, end = symbol_at(context, parent, root), after(parent.nodes, root)
-        if symbol.kind == Kind.CALL and end == root + 1 + symbol.arity:
+        is_function = layout.depths[region] == 0 and end < len(parent.nodes)
+        if is_function and symbol.kind == Kind.CALL and end == root + 1 + symbol.arity:
             count += 1
             chosen = root if below(context.patch.rng, count) == 0 else chosen
-        root = end
     return chosen
 
 
@@ -88,7 +90,7 @@ def _level(context: VariationContext, operator: int) -> int:
 def _transplant(
     context: VariationContext, operator: int, parent: Genome, point: int, mate: Genome
 ) -> Edit:
-    """Put in a subtree from below the point, or from the mate's tree with the same scope."""
+    """Put in a subtree from below the point, or from the same region of the mate."""
     level, ran = _level(context, operator), _aims(context)
     if operator == Operator.HOISTING:
         wanted = PointFilter(
@@ -122,7 +124,7 @@ def _fits(context: VariationContext, parent: Genome, point: int, mate: Genome, d
 def _pick_donor(
     context: VariationContext, parent: Genome, point: int, mate: Genome, level: int, ran: bool
 ) -> int:
-    start = root_of(mate.nodes, tree_of(parent.nodes, point))
+    start = start_of(context.variation.layout, mate.nodes, region_at(context, parent, point))
     wanted = PointFilter(
         context.variation.of_type[symbol_at(context, parent, point).type], level, ran
     )
@@ -140,7 +142,7 @@ def _insert(
     """Put new code before or after a command, in its block or a new one; or after the body."""
     patch, variation, nodes = context.patch, context.variation, parent.nodes
     if at_end:
-        point = root_of(nodes, tree_of(nodes, point))
+        point = start_of(variation.layout, nodes, region_at(context, parent, point))
     if variation.block == NONE or symbol_at(context, parent, point).width:
         return no_edit(parent)
     end, block = after(nodes, point), point if at_end else parent_of(nodes, point)

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from gplang.evolution.variation.frame import Layout, start_of
 from gplang.jit.arrays import Ints
 from gplang.machine.genome import after, has_run, size_of, symbol_of
 from gplang.support.random_streams import Stream, below
@@ -50,12 +51,20 @@ def pick(rng: Stream, nodes: Ints, start: int, end: int, wanted: PointFilter) ->
     return NONE
 
 
-def tree_of(nodes: Ints, node: int) -> int:
-    """Which of the genome's trees a node is in."""
-    tree = root = 0
-    while after(nodes, root) <= node:
-        tree, root = tree + 1, after(nodes, root)
-    return tree
+def pick_evolvable(rng: Stream, layout: Layout, nodes: Ints, last: int, wanted: PointFilter) -> int:
+    """As `pick`, outside the frame and among the last so many nodes: of a hole, if there are any.
+
+    Holes are alike in their chances, so that a large one does not starve the rest.
+    """
+    count = len(layout.gaps) if layout.has_holes else 1
+    first = below(rng, count) if count > 1 else 0
+    for turn in range(first, first + count):
+        start = start_of(layout, nodes, turn - count * (turn >= count))
+        end = after(nodes, start) if layout.has_holes else len(nodes)
+        point = pick(rng, nodes, max(start, end - last), end, wanted)
+        if point != NONE:
+            return point
+    return NONE
 
 
 def root_of(nodes: Ints, tree: int) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from gplang.evolution.settings import SearchSettings
+from gplang.evolution.variation.frame import Region, regions_of
 from gplang.language import tree
 from gplang.language.primitives import Primitive, Vocabulary
 from gplang.language.scope import spellings
@@ -20,6 +21,20 @@ _FOR_TYPE = {
     "outputs": (),
 }
 """The core forms that are used by default when a world has primitives of each type."""
+_FOR_HOLE = {
+    "command": ("block",),
+    "bool": ("<", "and", "or", "not"),
+    "number": ("constant", "+", "-", "*"),
+    "vector": ("vector",),
+}
+"""What a hole of each type brings, to a set that has none of them."""
+_FOR_STATE = {
+    "command": ("block", "if-then"),
+    "bool": ("true", "false", "not", "if"),
+    "number": ("constant", "+", "-", "<"),
+    "array": ("get", "put"),
+}
+"""What it takes to make and use the values of each type that the settings ask for."""
 
 
 class Member(NamedTuple):
@@ -41,25 +56,39 @@ def primitive_set(
     seeds: Sequence[Program],
     definitions: Sequence[Definition],
 ) -> list[Member]:
-    """What the settings choose, with whatever the seed programs use, and all that is defined."""
+    """What the settings choose, with whatever the seed programs use, and all that is defined.
+
+    Of seeds with holes, only what the holes use counts.
+    """
+    firsts = (each.body for each in definitions if each.symbol.kind is Kind.VARIABLE)
     written = dict.fromkeys(node.symbol for seed in seeds for node in seed.nodes)
-    in_seeds = {*written, *_defined(definitions)}
-    in_seeds |= {tree.if_symbol(symbol.result) for symbol in written if symbol.kind is Kind.IF}
-    known = list(catalogue(vocabulary, definitions, in_seeds))
+    holes = [region for seed in seeds for region in regions_of(seed) if region.depth]
+    used = {node.symbol for hole in holes for node, _ in hole.code.walk()} or {*written}
+    used |= {tree.if_symbol(symbol.result) for symbol in used if symbol.kind is Kind.IF}
+    written |= dict.fromkeys(node.symbol for first in firsts for node, _ in first.walk())
+    named = list(_named_in(holes, definitions))
+    declared = {*_defined(definitions), *named}
+    known = list(catalogue(vocabulary, definitions, {*written, *used, *declared}))
+    in_catalogue = {member.symbol for member in known}
+    known += [
+        Member(s.name, s, s.parameters) for s in dict.fromkeys(named) if s not in in_catalogue
+    ]
+    in_seeds, needed = used | declared, used if holes else used | declared
     names = list(dict.fromkeys(member.name for member in known))
     listed = {spelt(name, names, "primitives") for name in settings.primitives or ()}
     left_out = {spelt(name, names, "without") for name in settings.without}
     weights = {spelt(name, names, "weights"): weight for name, weight in settings.weights.items()}
     wanted = _defaults(vocabulary) if settings.primitives is None else listed
-    wanted = wanted | implied(vocabulary, settings)
+    wanted = wanted | implied(vocabulary, settings) | _for_state(vocabulary, settings)
+    wanted = wanted | _for_holes(vocabulary, holes, wanted)
 
     chosen = []
     for member in known:
         name, symbol = member.name, member.symbol
         seeded = symbol in in_seeds and (name != "if-then" or name in wanted)
-        if name in left_out and seeded:
+        if name in left_out and seeded and symbol in needed:
             raise GplangError(f"a seed program uses {name}, which the setting without leaves out")
-        if seeded or (name in wanted and name not in left_out):
+        if (seeded or name in wanted) and name not in left_out:
             weight = weights.get(name, symbol.primitive.weight if symbol.primitive else 1.0)
             chosen.append(member._replace(weight=weight, required=name in listed and not left_out))
     grown = {member.symbol for member in chosen}
@@ -83,6 +112,36 @@ def implied(vocabulary: Vocabulary, settings: SearchSettings) -> set[str]:
     if names_some or vocabulary.result == COMMAND or not settings.primitives:
         return frame
     return frame | {p.name for p in own if p.result != COMMAND and not p.parameters}
+
+
+def _for_state(vocabulary: Vocabulary, settings: SearchSettings) -> set[str]:
+    """Where programs are expressions, their commands go in blocks that give a value."""
+    counts = {"number": settings.variables + settings.memory, "bool": settings.flags}
+    types = {name for name, count in (counts | {"array": settings.memory}).items() if count}
+    names = {_typed("block", vocabulary.result), "if", "if-then"} if types else set()
+    if settings.functions:
+        types |= {*settings.argument_types, *settings.result_types}
+    if settings.loops:
+        names |= {"while", "repeat", "constant", "true", "not"}
+    return names | {name for type_ in types for name in _FOR_STATE[type_]}
+
+
+def _for_holes(vocabulary: Vocabulary, holes: Sequence[Region], wanted: set[str]) -> set[str]:
+    types = {hole.code.symbol.result for hole in holes}
+    groups = (vocabulary.enums.get(type_) or _FOR_HOLE.get(type_.name, ()) for type_ in types)
+    return {name for group in groups if wanted.isdisjoint(group) for name in group}
+
+
+def _named_in(holes: Sequence[Region], definitions: Sequence[Definition]) -> Iterator[Symbol]:
+    """The locals around holes, and the means to use the arrays and vectors that they can name."""
+    names = [local for hole in holes for local in hole.locals]
+    yield from names
+    yield from (tree.set_symbol(local) for local in names if local.result != ARRAY)
+    for symbol in (*names, *_defined(definitions)) if holes else ():
+        if symbol.result.name in ("array", "vector"):
+            yield tree.get_symbol(symbol.result)
+        if symbol.result == ARRAY:
+            yield tree.PUT
 
 
 def spelt(name: str, names: Sequence[str], setting: str) -> str:
@@ -159,6 +218,9 @@ def catalogue(
     for type_ in (COMMAND, BOOL, NUMBER, *vectors, *vocabulary.enums, *others):
         name = "if" if type_ == vocabulary.result else _typed("if", type_)
         yield Member(name, tree.if_symbol(type_), (BOOL, type_, type_))
+    if vocabulary.result != COMMAND and any(symbol.kind is Kind.SET for symbol in symbols):
+        block = tree.block_symbol(vocabulary.result)
+        yield Member(_typed("block", block.result), block, block.parameters)
     equal = next(symbol for symbol in symbols if symbol.primitive and symbol.name == "=")
     for type_ in vocabulary.enums:
         yield Member(_typed("=", type_), equal._replace(parameters=(type_,) * 2), (type_,) * 2)

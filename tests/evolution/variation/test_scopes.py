@@ -19,7 +19,7 @@ from tests.slate import ONCE
 SLATE = bound_world(ONCE, cases=3, max_idle_turns=200)
 SEEDS = [
     "(var a (array 3)) (var b (array (length a) 1)) (define (f m c) (for i (length m) c (say i)))"
-    '(let ((i even?) (n random)) (f a (put b n (hole (get a n)))) (if i (print "at" n b)))',
+    '(let ((i even?) (n random)) (f a (put b n (get a n))) (if i (print "at" n b)))',
     "(var floor 2) (var get 1) (for i 3 (let ((place (+ i floor))) (set place get) (say place)))",
     "(say (cond (even? [hop (floor place)]) ((= shade red) (let ((i x)) (* i i))) (else 2)))",
 ]
