@@ -320,7 +320,9 @@ class Program:
         return replace(self, body=self.body.rebuilt(change), definitions=definitions)
 
     def without_unused(self) -> "Program":
-        """The program less the definitions that its body never reaches."""
+        """The program less the definitions that its body never reaches, unless it has holes."""
+        if self.has(Kind.HOLE):
+            return self
         used = {node.symbol for node, _ in self.body.walk()}
         kept = []
         for definition in reversed(self.definitions):

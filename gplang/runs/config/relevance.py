@@ -81,7 +81,7 @@ def _exclusions(settings: SearchSettings) -> Iterator[tuple[str, str]]:
     if not settings.sample:
         yield "sample_steps finalists", "sample"
     if not settings.functions:
-        yield "arguments", "functions"
+        yield "arguments argument_types result_types", "functions"
     if not settings.census_every:
         yield "motifs", "census_every"
     if settings.fixed_shape:

@@ -14,6 +14,7 @@ from pydantic import Field
 
 from gplang.contract.world import World
 from gplang.evolution.settings import TABLES_OF_NAMES, Operators, SearchSettings
+from gplang.language.types import BOOL
 from gplang.machine.bound_world import BoundWorld
 from gplang.machine.cases import cases_for
 from gplang.runs.config.layers import (
@@ -184,7 +185,9 @@ def set_up(*layers: Layer) -> Setup:
     seed = merged.get("seed", Given(settings.seed, "a random seed"))
     options = {"seed": seed} | within(merged, "options")
     bound = bind(world, options, settings.on)
-    complete = {"options": bound.options.model_dump(exclude_none=True)}
+    complete: dict[str, Any] = {"options": bound.options.model_dump(exclude_none=True)}
+    if settings.version == 1 and bound.vocabulary.result == BOOL:  # its functions were of numbers
+        complete |= dict.fromkeys(("argument_types", "result_types"), ("number",))
     first, written = Environment(0, bound, settings.on), merged.get("schedule", merged["world"])
     stages = tuple(environments(first, settings.schedule, written))
     check_effect(settings, stages, named)
