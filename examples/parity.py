@@ -30,7 +30,17 @@ world = World(
     Options,
     about="Give true if an even number of bits are set. A case is a row of the truth table.",
     once=True,
-    settings={"without": ["if", "not"], "functions": 2, "arguments": 2},
+    settings={
+        "without": ["if", "not"],
+        "functions": 2,
+        "arguments": 2,
+        # Functions are of use only if they are made of their arguments, and not of the bits.
+        "weights": {"a1": 50, "a2": 50, "f1": 4, "f2": 4},
+        "selection": "lexicase",
+        "epsilon": 0,
+        "size_case": False,
+        "stop_when_solved": True,
+    },
 )
 
 

@@ -1,5 +1,6 @@
 """Which symbols a run may grow programs from, and how often each is picked."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -77,7 +78,9 @@ def primitive_set(
     names = list(dict.fromkeys(member.name for member in known))
     listed = {spelt(name, names, "primitives") for name in settings.primitives or ()}
     left_out = {spelt(name, names, "without") for name in settings.without}
-    weights = {spelt(name, names, "weights"): weight for name, weight in settings.weights.items()}
+    # A world may weigh evolved functions and their arguments, and a run then ask for fewer.
+    weighed = (n for n in settings.weights if n in names or not re.fullmatch(r"[af][0-9]+", n))
+    weights = {spelt(name, names, "weights"): settings.weights[name] for name in weighed}
     wanted = _defaults(vocabulary) if settings.primitives is None else listed
     wanted = wanted | implied(vocabulary, settings) | _for_state(vocabulary, settings)
     wanted = wanted | _for_holes(vocabulary, holes, wanted)
