@@ -9,8 +9,7 @@
 (var distance (array cells))  ; moves to a goal, plus 1; 0 if not flooded
 (var queue (array cells))  ; the goals, then other cells as the flood meets them
 (var goals 0)
-
-(define (here) (+ column (* row width)))
+(var here 0)
 
 (define (beyond cell side) (+ cell (get stride side)))
 
@@ -36,14 +35,16 @@
   ; Breadth first from the goals, as far as the agent.
   (fill distance 0)
   (for i goals (put distance (get queue i) 1))
-  (let ((head 0) (tail goals) (target here))
-    (while (= (get distance target) 0)
-      (let ((cell (get queue head)) (sides (* 4 cell)))
+  (let ((head 0) (tail goals))
+    (while (= (get distance here) 0)
+      (let ((cell (get queue head))
+            (sides (* 4 cell))
+            (further (+ (get distance cell) 1)))
         (for side 4
           (if (= (get walls (+ sides side)) 0)
               (let ((next (beyond cell side)))
                 (if (= (get distance next) 0)
-                    [(put distance next (+ (get distance cell) 1))
+                    [(put distance next further)
                      (put queue tail next)
                      (set tail (+ tail 1))])))))
       (set head (+ head 1)))))
@@ -55,6 +56,7 @@
          (= (get distance (beyond here side)) (- (get distance here) 1)))))
 
 (if (= goals 0) survey)
+(set here (+ column (* row width)))
 look
 (cond ((downhill? 0) forward)
       ((downhill? 1) turn-right)
