@@ -149,6 +149,8 @@ def floor(x: float) -> float:
 @core("mod", optional=True, laws=("(mod ?a 0) => 0",))
 def modulo(a: float, b: float) -> float:
     """The remainder, with the divisor's sign; 0 when the divisor is 0."""
+    if 0 <= a < b:  # the usual case, and far quicker than a division
+        return abs(a)
     return a % b if b != 0 else 0.0
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gplang.jit.arrays import records
+from gplang.language import core
 from gplang.language.tree import RANDOM, Definition, Kind, Node, Program, Symbol, declaration_of
 from gplang.language.types import ARRAY, BOOL, COMMAND, Type
 from gplang.machine.bound_world import BoundWorld, IdleTurns
@@ -20,6 +21,7 @@ SYMBOL = records(
     is_pure=np.bool_,
     may_have_effect=np.bool_,
     op=np.uint16,
+    direct_op=np.uint16,  # the op that reads its operands where they are, or 0
     type=np.uint16,  # of the result, as an index into `Codec.types`
     width=np.uint16,  # of the result
     operand=np.uint32,  # a slot, offset, tree, vector length, local's number or primitive's own
@@ -27,6 +29,18 @@ SYMBOL = records(
     room=np.uint32,  # the width of all its parameters
     value=np.float64,
 )
+
+_DIRECT_OPS: dict[object, Op] = {
+    core.add: Op.ADD,
+    core.subtract: Op.SUBTRACT,
+    core.multiply: Op.MULTIPLY,
+    core.modulo: Op.MODULO,
+    core.less: Op.LESS,
+    core.greater: Op.GREATER,
+    core.at_most: Op.AT_MOST,
+    core.at_least: Op.AT_LEAST,
+    core.equal: Op.EQUAL,
+}
 
 
 class SymbolTable(NamedTuple):
@@ -46,6 +60,8 @@ class SymbolTable(NamedTuple):
     """Whether a pure sensor's answer is used again. Only a search may, as it checks the world."""
     prints: bool = False
     """Whether `print` stops the interpreter, for its line to be shown."""
+    optimized: bool = False
+    """Whether an instruction may stand for several nodes, which a debugger could not follow."""
 
 
 class Codec:
@@ -107,9 +123,10 @@ class Codec:
             self._operands[holder.owner, holder.name] = offset if holder.result.width else index
 
     def _record(self, symbol: Symbol) -> tuple[object, ...]:
-        op, operand = int(_op_of(symbol)), 0
+        op, direct_op, operand = int(_op_of(symbol)), 0, 0
         if symbol.primitive:
             op = self.bound.op_of(symbol.primitive)
+            direct_op = _DIRECT_OPS.get(symbol.primitive.function, 0)
             length = max(type_.length for type_ in (symbol.result, *symbol.parameters))
             operand = length if symbol.primitive.operand is None else symbol.primitive.operand
         elif symbol.kind in (Kind.VARIABLE, Kind.SET, Kind.CALL, Kind.PARAMETER):
@@ -121,8 +138,8 @@ class Codec:
         type_ = self.types.index(result)
         is_pure = bool(symbol.primitive and symbol.primitive.pure)
         flags = result == BOOL, is_pure, symbol.has_effect or symbol.kind is Kind.CALL
-        sizes = len(parameters), room
-        return symbol.kind, *flags, op, type_, result.width, operand, *sizes, symbol.value
+        ops, sizes = (op, direct_op), (len(parameters), room)
+        return symbol.kind, *flags, *ops, type_, result.width, operand, *sizes, symbol.value
 
 
 def _is_extension(symbol: Symbol) -> bool:

@@ -22,6 +22,7 @@ from gplang.machine.genome import Genomes, take
 from gplang.machine.instructions import Code, Ending, enlarged, new_code
 from gplang.machine.lowering.builder import Task, Unit
 from gplang.machine.lowering.extensions import open_extension
+from gplang.machine.lowering.selection import select
 from gplang.machine.scoring import CURSOR, DESCRIPTION, NO_SEEDS, Details, Job, Scores, ThreadState
 from gplang.support.errors import MISTAKES, GplangError
 from gplang.support.threads import ThreadPool, counter, private
@@ -50,7 +51,11 @@ def _open_nothing(unit: Unit, task: Task) -> bool:
     return False
 
 
-_BASIC: Bindings = {open_extension: _open_nothing, intrinsics.execute: intrinsics.finish}
+_BASIC: Bindings = {
+    select: _open_nothing,
+    open_extension: _open_nothing,
+    intrinsics.execute: intrinsics.finish,
+}
 
 
 class Evaluator:
@@ -138,6 +143,8 @@ class Evaluator:
             todo, meanwhile = np.flatnonzero(left_over), None
             if not len(todo):
                 return
+        if symbol_table.is_extended:
+            symbol_table = symbol_table._replace(optimized=True)
         if self._compiled:
             kernel = self.kernel(scoring.score, cases.packed, symbol_table)
             job = job_on(cases.packed.words)

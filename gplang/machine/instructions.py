@@ -26,18 +26,33 @@ class Op(IntEnum):
     PASS = 6
     """The end of a program that runs again."""
     FINISH = 7
-    COUNT_UP = 8
-    """The test of a `for`. Its slots are the local, the count, and the next index."""
-    PRINT = 9
-    ARRAY = 10
-    GET = 11
-    PUT = 12
-    FILL = 13
-    LENGTH = 14
-    VECTOR_GET = 15
-    VECTOR_LENGTH = 16
-    RANDOM = 17
-    FIRST_PRIMITIVE = 18
+    PRINT = 8
+    ARRAY = 9
+    FILL = 10
+    LENGTH = 11
+    VECTOR_LENGTH = 12
+    RANDOM = 13
+    COUNT_FIRST = 14
+    """The first test of a `for`. Its slots are the local, the count, and the next index."""
+    COUNT_UP = 15
+    TURN_AND_COUNT = 16
+    GET = 17
+    """From here on, the operands lie apart. An array's index is `second` plus `third`."""
+    PUT = 18
+    """Its value is in `out`."""
+    VECTOR_GET = 19
+    GET_EQUAL = 20
+    """Compares an element with `out`."""
+    ADD = 21
+    SUBTRACT = 22
+    MULTIPLY = 23
+    MODULO = 24
+    LESS = 25
+    GREATER = 26
+    AT_MOST = 27
+    AT_LEAST = 28
+    EQUAL = 29
+    FIRST_PRIMITIVE = 30
 
 
 PARTIAL = 1
@@ -72,6 +87,8 @@ class Ending(IntEnum):
 INSTRUCTION = records(
     op=np.uint32,
     args=np.uint32,  # the slot of the first argument; the rest follow it
+    second=np.uint32,  # the slots of the others, where they lie apart
+    third=np.uint32,
     out=np.uint32,  # the slot of the result
     operand=np.uint32,
     node=np.uint32,  # the node that it came from

@@ -50,8 +50,7 @@ def advance(
             pc = no[pc]
         elif at.op == Op.PASS or at.op == Op.TURN:
             pc = yes[pc]
-            registers.idle = registers.idle + 1 if agent.steps == registers.steps_at_turn else 0
-            if registers.idle >= registers.idle_limit:
+            if intrinsics.stalls(registers, agent.steps):
                 ending = Ending.STALLED
                 break
             if skip_cycles and at.op == Op.PASS:
@@ -80,7 +79,7 @@ def advance(
         elif at.op == Op.JUMP:
             pc = yes[pc]
         else:
-            ending, pc, fuel = intrinsics.execute(unit, pc, fuel)
+            ending, pc, fuel = intrinsics.execute(unit, pc, fuel, agent.steps)
             if ending != Ending.PAUSED:
                 break
     registers.pc = pc

@@ -91,6 +91,35 @@ def test_a_sensor_is_asked_again_whenever_its_answer_could_differ(text):
     assert outcome(bound, program, cases) == naive_outcome(AGAIN, program, cases)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(say (+ k [(set k 5) k]))",
+        "(say (- k (bump)))",
+        "(put a k [(set k 0) 7]) (say (get a 1))",
+        "(put a (+ k (bump)) k) (say (get a 0))",
+        "(if (= (get a (+ k 1)) [(put a 2 0) 4]) hop (say 3))",
+        "(let ((j 1)) (say (later j (set j 9))))",
+        "(say (later k (set k 9)))",
+        "(say (bumped k))",
+        "(for i 3 (say (swapped i k)) (set i 7) (say (swapped k i)))",
+        "(set k (+ k k k)) (set k (if (> k 20) 1 (- 2 k))) (say k)",
+        "(set k [hop (+ k 1)]) (say (+ [stop 1] k))",
+        "(put none (+ k 1) 3) (if (= (get none (+ k 1)) 0) hop stop)",
+    ],
+)
+def test_an_operand_keeps_the_value_that_it_had_in_its_turn(text):
+    declarations = """(var k 1) (var a (array 3 4)) (var none (array 0))
+    (define (bump) (set k (+ k 1)) k)
+    (define (bumped n) (set k (+ k 1)) (+ n 0))
+    (define (later n action) action (+ n 0))
+    (define (less m n) (- m n))
+    (define (swapped m n) (less n m))"""
+    bound = bound_world(AGAIN, cases=2, steps=25, max_idle_turns=IDLE_TURNS)
+    program, cases = parse(f"{declarations} {text}", bound), cases_of(bound)
+    assert_agrees(outcome(bound, program, cases), naive_outcome(AGAIN, program, cases), program)
+
+
 def test_the_basic_kernel_agrees_with_a_naive_walker():
     world = make_slate(once=False)  # one that has no extended kernel to use instead
     bound = bound_world(world, cases=2, steps=25, max_idle_turns=IDLE_TURNS)

@@ -106,6 +106,14 @@ def new_frame(unit: Unit, task: Task, slot: int) -> int:
     return frame
 
 
+def call_around(unit: Unit, frame: int) -> Any:
+    """The innermost frame that is a call's."""
+    call = unit.code.instructions[frame]
+    while symbol_in(unit, call.node).kind != Kind.CALL:
+        call = unit.code.instructions[call.frame]
+    return call
+
+
 def new_slots(unit: Unit, count: int) -> int:
     registers = unit.code.registers[0]
     registers.slots += count

@@ -12,9 +12,9 @@ from gplang.machine.lowering.builder import (
     new_frame,
     new_instruction,
     new_slots,
+    pass_argument,
     pend,
     symbol_in,
-    zero,
 )
 
 
@@ -25,7 +25,7 @@ def open_extension(unit: Unit, task: Task) -> bool:
     if kind == Kind.HOLE:
         pend(unit, Task(pc, node + 1, frame, out, yes, no))
     elif kind == Kind.LOCAL:
-        fetch(unit, task, _slot_of(unit, task))
+        fetch(unit, task, slot_of_local(unit, node, frame))
     elif kind == Kind.LET or kind == Kind.FOR or kind == Kind.SET_LOCAL:
         _open_binding(unit, task)
     elif kind == Kind.PRINT and not unit.symbol_table.prints and _skip_arguments(unit, node):
@@ -40,26 +40,32 @@ def _open_binding(unit: Unit, task: Task) -> None:
     pc, node, frame, out, yes, no = task
     kind, width = symbol_in(unit, node).kind, int(symbol_in(unit, node + 1).width)
     slot = new_slots(unit, 3 if kind == Kind.FOR else width)
-    pc = evaluate(unit, Task(pc, node + 1, frame, slot + (kind == Kind.FOR), 0, 0))
+    first = Task(pc, node + 1, frame, slot + (kind == Kind.FOR), 0, 0)
+    pc = pass_argument(unit, first) if kind == Kind.FOR else evaluate(unit, first)
     if kind == Kind.SET_LOCAL:
-        emit(unit, Task(pc, node, frame, _slot_of(unit, task), yes, no), Op.COPY.value, slot, width)
+        out = slot_of_local(unit, node, frame)
+        emit(unit, Task(pc, node, frame, out, yes, no), Op.COPY.value, slot, width)
         return
     frame = new_frame(unit, task, slot)
     if kind == Kind.FOR:
-        test, body, turn = new_instruction(unit), new_instruction(unit), new_instruction(unit)
-        emit(unit, Task(pc, node, frame, slot + 2, test, test), Op.COPY.value, zero(unit), 1)
-        emit(unit, Task(test, node, frame, 0, body, yes), Op.COUNT_UP.value, slot, 0)
-        emit(unit, Task(turn, node, frame, 0, test, test), Op.TURN.value, 0, 0)
+        body, turn = new_instruction(unit), new_instruction(unit)
+        emit(unit, Task(pc, node, frame, 0, body, yes), Op.COUNT_FIRST.value, slot, 0)
+        if unit.symbol_table.optimized:
+            emit(unit, Task(turn, node, frame, 0, body, yes), Op.TURN_AND_COUNT.value, slot, 0)
+        else:
+            test = new_instruction(unit)
+            emit(unit, Task(turn, node, frame, 0, test, test), Op.TURN.value, 0, 0)
+            emit(unit, Task(test, node, frame, 0, body, yes), Op.COUNT_UP.value, slot, 0)
         pc, yes, no = body, turn, turn
     pend(unit, Task(pc, after(unit.genome.nodes, node + 1), frame, out, yes, no))
 
 
-def _slot_of(unit: Unit, task: Task) -> int:
-    """Of the local that a node reads or sets. Its binder comes before the frame of any call."""
-    local, frame = symbol_in(unit, task.node).operand, unit.code.instructions[task.frame]
-    while symbol_in(unit, frame.node).operand != local:
-        frame = unit.code.instructions[frame.frame]
-    return int(frame.args)
+def slot_of_local(unit: Unit, node: int, frame: int) -> int:
+    """Of the one that a node reads or sets. Its binder comes before the frame of any call."""
+    local, binder = symbol_in(unit, node).operand, unit.code.instructions[frame]
+    while symbol_in(unit, binder.node).operand != local:
+        binder = unit.code.instructions[binder.frame]
+    return int(binder.args)
 
 
 def _skip_arguments(unit: Unit, node: int) -> bool:

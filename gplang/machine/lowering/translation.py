@@ -12,6 +12,7 @@ from gplang.machine.instructions import PARTIAL, Op
 from gplang.machine.lowering.builder import (
     Task,
     Unit,
+    call_around,
     emit,
     evaluate,
     fetch,
@@ -26,6 +27,7 @@ from gplang.machine.lowering.builder import (
     symbol_in,
 )
 from gplang.machine.lowering.extensions import open_extension
+from gplang.machine.lowering.selection import select
 
 _KNOWABLE = 32
 """A pending instruction has a bit for each of so many symbols; see `_open_choice`."""
@@ -72,7 +74,8 @@ def lower(unit: Unit, pc: int) -> bool:
         if not has_room(unit, size, int(symbol_in(unit, task.node).room)):
             return False
         unit.genome.nodes[task.node] |= RAN
-        _open(unit, task)
+        if not select(unit, task):
+            _open(unit, task)
     return True
 
 
@@ -200,9 +203,7 @@ def _open_with_arguments(unit: Unit, task: Task) -> None:
 
 def _open_parameter(unit: Unit, task: Task) -> None:
     """A value was computed at the call. A command runs here, as if it stood in the caller."""
-    symbol, call = symbol_in(unit, task.node), unit.code.instructions[task.frame]
-    while symbol_in(unit, call.node).kind != Kind.CALL:
-        call = unit.code.instructions[call.frame]
+    symbol, call = symbol_in(unit, task.node), call_around(unit, task.frame)
     if symbol.width:
         fetch(unit, task, int(call.args) + int(symbol.operand))
         return
