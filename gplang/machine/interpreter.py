@@ -57,10 +57,10 @@ def advance(
                 here, passes = situation(agent), passes + 1
                 if here == mark and mark_idle >= 0 and _memory_is_as_marked(unit.code):
                     _skip_cycles(unit.code, agent, until, mark_steps, mark_idle)
+                    registers.steps_at_turn = agent.steps
                 elif passes & (passes - 1) == 0:
                     mark, mark_steps, mark_idle = here, agent.steps, int(registers.idle)
                     _mark_memory(unit.code)
-            registers.steps_at_turn = agent.steps
         elif at.op == Op.COPY:
             for i in range(at.operand):
                 memory[at.out + i] = memory[at.args + i]

@@ -35,7 +35,10 @@ def wrapped(index: float, length: float) -> int:
 
 def stalls(registers: Any, steps: int) -> bool:
     """Count a loop turn or a pass, and tell whether it is one too many with no step."""
-    registers.idle = registers.idle + 1 if steps == registers.steps_at_turn else 0
+    if steps != registers.steps_at_turn:
+        registers.idle, registers.steps_at_turn = 0, steps
+        return False
+    registers.idle += 1
     return bool(registers.idle >= registers.idle_limit)
 
 
@@ -67,12 +70,10 @@ def execute(unit: Unit, pc: Any, fuel: int, steps: int) -> tuple[Ending, Any, in
         elif op == Op.TURN_AND_COUNT:
             if stalls(registers, steps):
                 return Ending.STALLED, pc, fuel
-            registers.steps_at_turn = steps
             holds = _count(memory, first, memory[first + 2])
         elif op == Op.TURN:
             if stalls(registers, steps):
                 return Ending.STALLED, following, fuel
-            registers.steps_at_turn = steps
         elif op == Op.ADD:
             memory[out] = core.add(memory[first], memory[at.second])
         elif op == Op.SUBTRACT:
