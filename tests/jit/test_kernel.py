@@ -167,7 +167,8 @@ def test_whole_numbers_never_wrap_unless_they_are_masked():
         return 1 << x if kind == 2 else 3**x if kind == 3 else -x - x
 
     kernel = Kernel(entry, check_world=True, cache=False)
-    for fitting in ((0, 12345), (1, 2**31), (2, 62), (3, 39), (4, 2**62)):
+    power = 39 if numba.version_info.short >= (0, 68) else 33  # 0.61 rounds one past 2**53
+    for fitting in ((0, 12345), (1, 2**31), (2, 62), (3, power), (4, 2**62)):
         assert kernel(*fitting) == entry(*fitting)
     for kind, x in ((1, 2**32), (2, 63), (2, 64), (3, 40), (4, 2**62 + 1)):
         line = entry.__code__.co_firstlineno + (5 if kind == 1 else 6)
