@@ -139,7 +139,7 @@ class Evolution:
 
     @property
     def stopped(self) -> str | None:
-        """The rule that ended it: `solved`, `generations`, `evaluations` or `seconds`."""
+        """The rule that ended it: `solved`, `stuck`, `generations`, `evaluations` or `seconds`."""
         return self._run.search.stopped
 
     @property
@@ -153,6 +153,16 @@ class Evolution:
         return {
             name: np.array([row[i] for row in rows]) for i, name in enumerate(Statistics._fields)
         }
+
+    @property
+    def tried(self) -> list[dict[str, Any]]:
+        """With `method = "auto"`, a row for each strategy: what it spent, and its best program."""
+        return [row._asdict() for row in self._run.tried]
+
+    @property
+    def findings(self) -> list[str]:
+        """What stood in the search's way, if anything did that it can tell."""
+        return self._conclusion.findings
 
     @property
     def best(self) -> Program:

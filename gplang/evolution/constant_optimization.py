@@ -121,7 +121,7 @@ class _Batch:
             cases,
         )
         chosen = take(genomes, indices)
-        nodes = _free_numbers(chosen, symbol_table, fixed)
+        nodes = free_numbers(chosen, symbol_table, fixed)
         owners, firsts, counts = np.unique(
             chosen.starts.searchsorted(nodes, "right") - 1, return_index=True, return_counts=True
         )
@@ -180,7 +180,8 @@ class _Batch:
         self._genomes.values[places[self.used[programs]]] = numbers[self.used[programs]]
 
 
-def _free_numbers(genomes: Genomes, symbol_table: SymbolTable, fixed: int) -> Ints:
+def free_numbers(genomes: Genomes, symbol_table: SymbolTable, fixed: int) -> Ints:
+    """Where the numbers are that `tune` may change, in genomes that lie side by side."""
     kinds = symbol_table.symbols["kind"][symbol_of(genomes.nodes)]
     nodes, holes = np.flatnonzero(kinds == Kind.LITERAL), np.flatnonzero(kinds == Kind.HOLE)
     if len(holes):

@@ -9,6 +9,7 @@ import numpy as np
 
 from gplang.evolution.analysis.census import Census, CensusTaker
 from gplang.evolution.population import Population
+from gplang.evolution.tally import Tally, of_all_islands
 from gplang.jit.arrays import Floats
 from gplang.machine.genome import Genomes, joined, take
 
@@ -50,15 +51,17 @@ class GenerationSummary(NamedTuple):
     champion: Population
     sample: Genomes | None
     """Some of its programs, if a census is due."""
+    tallies: Sequence[Tally]
 
     @classmethod
     def merged(cls, summaries: Sequence["GenerationSummary"]) -> "GenerationSummary":
         if len(summaries) == 1:
             return summaries[0]
-        errors, nodes, simulated, bests, champions, samples = zip(*summaries, strict=True)
+        errors, nodes, simulated, bests, champions, samples, tallies = zip(*summaries, strict=True)
         best, champion = (min(each, key=Population.standing) for each in (bests, champions))
         sample = samples[0] and joined(samples)
-        return cls(np.concatenate(errors), sum(nodes), sum(simulated), best, champion, sample)
+        totals = np.concatenate(errors), sum(nodes), sum(simulated)
+        return cls(*totals, best, champion, sample, of_all_islands(tallies))
 
     def statistics(self, generation: int, environment: int) -> Statistics:
         errors, champion = np.sort(self.errors), self.champion

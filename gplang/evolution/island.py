@@ -17,11 +17,12 @@ from gplang.evolution.deduplication import fill_distinct
 from gplang.evolution.front import Front, undominated
 from gplang.evolution.history import GenerationSummary, census_sample
 from gplang.evolution.population import Population
+from gplang.evolution.racing import race
 from gplang.evolution.selection.selector import SelectionFunction, Selector
 from gplang.evolution.settings import SearchSettings
 from gplang.evolution.snapshot import Snapshot, SnapshotReader, snapshot_of
-from gplang.evolution.strategy import Strategy, strategy_of
-from gplang.evolution.training import TrainingSchedule, TrainingSet
+from gplang.evolution.strategy import Plan, Strategy, strategy_of
+from gplang.evolution.training import TrainingSchedule, TrainingSet, some_of
 from gplang.jit.arrays import Floats, Ints
 from gplang.language.tree import Program
 from gplang.machine.cases import Cases
@@ -48,6 +49,7 @@ class Unscored(NamedTuple):
     parent_scores: Scores | None
     """If the children that are `known` inherit them."""
     restarts: bool
+    plan: Plan
 
 
 class Scored(NamedTuple):
@@ -90,7 +92,7 @@ class Island:
         chosen = settings.model_copy(update={"selection": scheme})
         self._selector = Selector(chosen, bound, functions.selection)
         self.strategy, self.front = self._new_strategy(), Front()
-        described = self.strategy.uses_behaviour or self._selector.needs_measures
+        described = self.strategy.needs_behaviour or self._selector.needs_measures
         self.details: Details = "curves" if settings.selection == "age" else described
         """Which of a case's details the search needs."""
         self.upcoming = 0
@@ -106,10 +108,16 @@ class Island:
         restarts = stagnates and number != self.schedule.at(number).start
         seed = derive(settings.seed, "generation", number)
         parents = None if restarts else self.strategy.ask(seed)
-        inherit = settings.short_cuts and self.schedule.drawn_at(number) < number
+        fixed, draw, _ = self.schedule.at(number)
+        plan = self.strategy.plan(len(fixed))
+        plan, migrants = plan if draw else plan._replace(sample=None), migrants or plan.newcomers
+        is_same = plan.sample is not None or self.schedule.drawn_at(number) < number
+        inherit = settings.short_cuts and is_same and plan.inherits
         inherit &= bool(parents) and not self.is_told
+        if plan.restriction:
+            self.breeder.restrict(plan.restriction)
         if parents is None:
-            offspring = self.breeder.initial(seed, with_seeds=not number)
+            offspring = self.breeder.initial(seed, with_seeds=plan.with_seeds or not number)
         else:
             if settings.schedule:
                 self.breeder.set_rates(settings.operators_at(number))
@@ -121,16 +129,16 @@ class Island:
             children = joined([take(offspring.children, np.arange(natives)), unmarked(migrants)])
             offspring = offspring._replace(children=children)
         scores = parents.population.scores if parents and inherit else None
-        return Unscored(offspring, scores, restarts)
+        return Unscored(offspring, scores, restarts, plan)
 
     def evaluate(self, unscored: Unscored, errors: Floats | None = None) -> Scored:
         """Have the world score a generation, or else take its errors, by program and case."""
-        number, (offspring, _, restarts) = self.upcoming, unscored
+        number, (offspring, _, restarts, plan) = self.upcoming, unscored
         fixed, draw, start = self.schedule.at(number)
         if errors is None:
-            self._optimize_constants(offspring)
+            self._optimize_constants(offspring, plan)
             population, simulated = self._simulated(unscored)
-            finalists = self._finalists(population) if draw else population
+            finalists = self._finalists(population, plan) if draw else population
         else:
             population, simulated = self._told(unscored, errors)
             finalists = self._given(population.genomes, population.errors[:, None])
@@ -162,14 +170,16 @@ class Island:
         if scored.archive:
             self.strategy.tell(scored.archive, origins)
         self.front.admit(scored.finalists)
-        if self.strategy.tell(population, origins) or best.errors[0] < self._record:
+        is_heard = not (scored.champions and self.strategy.chooses_cases)  # it chose no such cases
+        if (is_heard and self.strategy.tell(population, origins)) or best.errors[0] < self._record:
             self._last_progress, self._record = number, min(self._record, best.errors[0])
         self.champion, self.upcoming = min(self.champion, best, key=Population.standing), number + 1
+        if is_heard:
+            self.strategy.review(best, self.champion)
         nodes, is_due = int(population.genomes.sizes.sum()), self.settings.is_census(number)
         sample = census_sample(population.genomes, self.settings.islands) if is_due else None
-        return GenerationSummary(
-            population.errors, nodes, scored.simulated, best, self.champion, sample
-        )
+        totals = population.errors, nodes, scored.simulated
+        return GenerationSummary(*totals, best, self.champion, sample, [*self.strategy.tallies])
 
     def emigrants(self) -> Population:
         return self.population.take(self.population.best(self.settings.migrants_sent))
@@ -199,7 +209,8 @@ class Island:
         reader, settings = SnapshotReader(snapshot, self.codec, self.settings), self.settings
         self.upcoming, self.is_told, self.front = upcoming, "told" in snapshot, Front()
         judged = 1 if self.is_told else len(fixed)
-        cases = None if self.is_told else settings.sample if draw else len(fixed)
+        is_any = self.is_told or self.strategy.chooses_cases
+        cases = None if is_any else settings.sample if draw else len(fixed)
         columns = self.evaluator.columns(self.details)
         self.population = reader.population("population", settings.population, cases, columns)
         self.champion = reader.population("champion", 1, judged)
@@ -209,12 +220,19 @@ class Island:
         self.strategy.restore(self.population, reader)
 
     def _new_strategy(self) -> Strategy:
-        return strategy_of(self.settings)(self.settings, self.evaluator.bound, self._selector)
+        return strategy_of(self.settings)(self.settings, self.codec, self._selector)
 
-    def _optimize_constants(self, offspring: Offspring) -> None:
+    def _cases(self, sample: Ints | None) -> Cases:
+        """Some of the fixed cases, or by default the next generation's from the schedule."""
+        if sample is None:
+            return self.schedule.cases(self.upcoming)
+        fixed = self.schedule.at(self.upcoming).fixed
+        return some_of(fixed, sample, compiled=self.evaluator.bound.world.compiled)
+
+    def _optimize_constants(self, offspring: Offspring, plan: Plan) -> None:
         """Of the first children, which are the elite and then any."""
         if count := min(self.settings.tune, len(offspring.known)) * self.codec.has_numbers:
-            table, cases = self.codec.symbol_table, self.schedule.cases(self.upcoming)
+            table, cases = self.codec.symbol_table, self._cases(plan.sample)
             fixed = self.codec.regions[0].start
             tune(self.evaluator, offspring.children, np.arange(count), table, cases, 2, fixed)
             for child in np.flatnonzero(offspring.known[:count]):
@@ -222,14 +240,14 @@ class Island:
 
     def _simulated(self, unscored: Unscored) -> tuple[Population, int]:
         """The generation as the world scores it, and how many of it had to be run."""
-        (offspring, inherited, _), evaluator = unscored, self.evaluator
-        children, cases = offspring.children, self.schedule.cases(self.upcoming)
+        (offspring, inherited, _, plan), evaluator = unscored, self.evaluator
+        children, cases = offspring.children, self._cases(plan.sample)
         if inherited:
             scores = inherited.take(offspring.origins)
         else:
             scores = evaluator.blank_scores(len(children.sizes), cases, details=self.details)
         # Making cases is Python, for one thread only, so the next are made while others score.
-        meanwhile = partial(self.schedule.cases, self.upcoming + 1)
+        meanwhile = partial(self.schedule.cases, self.upcoming + 1) if plan.sample is None else None
         known = offspring.known if self.settings.short_cuts else None
         table = self.codec.symbol_table
         simulated = fill_distinct(evaluator, scores, known, children, table, cases, meanwhile)
@@ -252,12 +270,24 @@ class Island:
         scores = Scores(errors, np.zeros(errors.shape, bool), details)
         return Population.of(genomes, scores, self.settings)
 
-    def _finalists(self, population: Population) -> Population:
+    def _finalists(self, population: Population, plan: Plan) -> Population:
         """The most promising of a sampled generation, scored on the fixed cases."""
-        chosen = population.best(self.settings.finalists)
-        if self.upcoming % _FRONT_EVERY == 0:
+        chosen, fixed = population.best(self.settings.finalists), self.schedule.at(self.upcoming)[0]
+        if plan.sample is not None and plan.leader and not self.is_told:
+            rng = np.random.default_rng(derive(self.settings.seed, "race", self.upcoming))
+            winner = race(
+                population.take(chosen),
+                plan.sample,
+                plan.leader,
+                rng.permutation(len(fixed)),
+                lambda genomes, sample: self.scored(genomes, self._cases(sample)),
+            )
+            return self.scored(winner, fixed) if winner else plan.leader
+        if plan.sample is not None:
+            chosen = chosen[:1]
+        elif self.upcoming % _FRONT_EVERY == 0:
             chosen = np.union1d(chosen, undominated(population.genomes.sizes, population.errors))
-        return self.scored(take(population.genomes, chosen), self.schedule.at(self.upcoming).fixed)
+        return self.scored(take(population.genomes, chosen), fixed)
 
     def _champions(self) -> Population:
         """The champion, and then the front."""

@@ -43,6 +43,12 @@ class Population(NamedTuple):
         """Without the details of its scores."""
         return self._replace(scores=self.scores._replace(details=self.scores.details[:, :, :0]))
 
+    def averaged(self) -> "Population":
+        """With each program's mean scores as its only case."""
+        _, solved, details = self.scores
+        solved, details = np.all(solved, axis=1)[:, None], details.mean(axis=1, keepdims=True)
+        return self._replace(scores=Scores(self.errors[:, None], solved, details))
+
     def best(self, count: int) -> Ints:
         """The indices of the best, best first. Of equals, the smaller and then the earlier wins."""
         if count == 0:

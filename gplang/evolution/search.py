@@ -13,6 +13,7 @@ from gplang.evolution.island import Island, Unscored, UserFunctions
 from gplang.evolution.population import Population
 from gplang.evolution.settings import SearchSettings
 from gplang.evolution.snapshot import Snapshot
+from gplang.evolution.tally import Tally, of_all_islands
 from gplang.evolution.training import TrainingSet
 from gplang.jit.arrays import Floats
 from gplang.jit.kernel import working_time
@@ -23,6 +24,8 @@ from gplang.support.interrupts import patience
 from gplang.support.random_streams import derive
 
 NO_FUNCTIONS = UserFunctions()
+_LEAST_GAIN = 0.001
+"""A smaller share of what the champion has gained in all is no reason to go on."""
 
 
 class Search:
@@ -46,6 +49,8 @@ class Search:
         """The islands' state, while workers have taken it further than they are here."""
         self.codec, self.schedule = self._islands[0].codec, self._islands[0].schedule
         self.history: list[Statistics] = []
+        self.tallies: Sequence[Tally] = ()
+        """With `method = "auto"`, one for each of the `strategies`."""
         self.upcoming = 0
         """The number of the next generation."""
         self.seconds = self._asked_at = 0.0
@@ -95,6 +100,8 @@ class Search:
             return None
         if settings.stop_when_solved and self._is_solved():
             return "solved"
+        if self._is_stuck():
+            return "stuck"
         if self.upcoming > settings.generations:
             return "generations"
         if self.evaluations + self.width > (settings.max_evaluations or np.inf):
@@ -134,7 +141,10 @@ class Search:
     def population(self) -> Population:
         """A copy of the latest generation, island after island."""
         everyone = np.arange(self.settings.population)
-        return Population.joined([island.population.take(everyone) for island in self.islands])
+        groups = [island.population.take(everyone) for island in self.islands]
+        if len({group.scores.errors.shape for group in groups}) > 1:
+            groups = [group.averaged() for group in groups]
+        return Population.joined(groups)
 
     @property
     def front(self) -> Front:
@@ -166,6 +176,7 @@ class Search:
         """Become the search that had this history and gave these snapshots."""
         self._snapshots, self.history, self.upcoming = list(snapshots), history, len(history)
         self.champion = min((each.champion for each in self.islands), key=Population.standing)
+        self.tallies = of_all_islands([island.strategy.tallies for island in self.islands])
 
     def _migrates(self) -> bool:
         is_due = self.upcoming > 0 and self.upcoming % self.settings.migrate_every == 0
@@ -189,6 +200,7 @@ class Search:
             statistics = summary.statistics(self.upcoming, self.schedule.environment(self.upcoming))
             self.champion, self.upcoming = summary.champion, self.upcoming + 1
             self.history.append(statistics)
+            self.tallies = summary.tallies
             generations.append(Generation(statistics, summary, self._census_taker))
         self.seconds += max(0, working_time() - self._asked_at)  # another thread may be loading
         for observe in self.observers:
@@ -196,10 +208,28 @@ class Search:
         return generations
 
     def _is_solved(self) -> bool:
-        """Islands are asked only at a migration, so that workers make no difference."""
-        settings, since = self.settings, self.upcoming - 1 - self.settings.polish
-        is_midway = settings.islands > 1 and self.upcoming % settings.migrate_every
-        if is_midway or since < self.schedule.starts[-1]:
+        if not (then := self._row_before(self.settings.polish)):
             return False
-        then, now = self.history[since], self.history[-1]
-        return then.champion_solved == 1 and then.champion_size == now.champion_size
+        is_settled = self.settings.method != "auto" or not self._has_gained(then)
+        is_same_size = then.champion_size == self.history[-1].champion_size
+        return then.champion_solved == 1 and is_same_size and is_settled
+
+    def _is_stuck(self) -> bool:
+        then = self._row_before(self.settings.patience) if self.settings.patience else None
+        return then is not None and not self._has_gained(then)
+
+    def _has_gained(self, then: Statistics) -> bool:
+        """Gains are measured against all since the last change, so the error's unit is nothing."""
+        first, now = self.history[self.schedule.starts[-1]], self.history[-1]
+        gain, total = (each.champion_error - now.champion_error for each in (then, first))
+        is_lower = gain > _LEAST_GAIN * total if total < np.inf else gain > 0
+        return is_lower or (now.champion_solved == 1) > (then.champion_solved == 1)
+
+    def _row_before(self, generations: int) -> Statistics | None:
+        """The row so many before the latest, if it is in the last environment.
+
+        Islands are asked only at a migration, so that workers make no difference.
+        """
+        settings, since = self.settings, self.upcoming - 1 - generations
+        is_midway = settings.islands > 1 and self.upcoming % settings.migrate_every
+        return None if is_midway or since < self.schedule.starts[-1] else self.history[since]

@@ -25,6 +25,15 @@ ScalarName = Literal["command", "bool", "number"]
 SelectionName = Literal[
     "tournament", "roulette", "lexicase", "pareto", "curiosity", "age", "turns", "function"
 ]
+StrategyName = Literal[
+    "climbs",
+    "lexicase",
+    "climbs-with-memory",
+    "lexicase-with-memory",
+    "archive",
+    "cma-es",
+    "random",
+]
 if TYPE_CHECKING:
     Method = str
 else:
@@ -98,6 +107,9 @@ class SearchSettings(Model):
         0, ge=0, description="Once solved, go on until so many generations find nothing smaller."
     )
 
+    patience: int | None = Field(
+        None, ge=1, description="Stop after so many generations with no better champion."
+    )
     restart_after: int | None = Field(
         None, ge=1, description="Start afresh after so many generations without progress."
     )
@@ -109,6 +121,9 @@ class SearchSettings(Model):
     migrants: int = Field(5, ge=0, description="An island's best so many, up to half, go on.")
 
     method: Method = Field("gp", description="The strategy: what parents are chosen from, and for.")
+    strategies: Annotated[tuple[StrategyName, ...], Listed] = Field(
+        ("climbs", "lexicase"), min_length=1, description="Those that `auto` shares its work among."
+    )
     selection: SelectionName = Field("tournament", description="How parents are chosen.")
     selection_function: str | None = Field(
         None, description="With `function`, the name of the one given in Python."
@@ -196,6 +211,9 @@ class SearchSettings(Model):
     constants: Annotated[tuple[Bound, Bound], Listed] = Field(
         (-1, 1), description="The range of new numbers."
     )
+    magnitudes: Annotated[tuple[Annotated[int, Field(ge=-99, le=99)], ...], Listed] = Field(
+        (0,), min_length=1, description="Each generation, `auto` scales that by 10 to one of these."
+    )
     clamp: bool = Field(False, description="Whether a mutated number stays within that range.")
     decimals: int = Field(2, ge=0, le=15, description="Evolved numbers are rounded to so many.")
     functions: int = Field(0, ge=0, le=100, description="Functions that evolve with each program.")
@@ -238,6 +256,8 @@ class SearchSettings(Model):
         others = [name for each in rates for name, rate in each if rate and name != "crossover"]
         if self.siblings and (others := [*others, *self.operator_functions]):
             raise ValueError(f"siblings come only from crossover, so give {others[0]} the rate 0")
+        if len(set(self.strategies)) < len(self.strategies):
+            raise ValueError("strategies names one of them twice")
         for name in ("first_depth", "constants"):
             if getattr(self, name)[0] > getattr(self, name)[1]:
                 raise ValueError(f"{name} is a range, so give its lower end first")

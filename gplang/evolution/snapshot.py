@@ -84,10 +84,16 @@ class SnapshotReader:
     def __init__(
         self, snapshot: Mapping[str, NDArray[Any]], codec: Codec, settings: SearchSettings
     ) -> None:
-        self._snapshot, self._codec, self._settings = snapshot, codec, settings
+        self.arrays, self._codec, self._settings = snapshot, codec, settings
+
+    def within(self, group: str) -> "SnapshotReader":
+        """For the arrays whose names are `group`, a dot, and then their own."""
+        parts = ((*name.partition("."), array) for name, array in self.arrays.items())
+        arrays = {name: array for first, _, name, array in parts if first == group}
+        return SnapshotReader(arrays, self._codec, self._settings)
 
     def array(self, name: str, dtype: DTypeLike, *shape: int | None) -> NDArray[Any]:
-        return checked(self._snapshot, name, dtype, *shape)
+        return checked(self.arrays, name, dtype, *shape)
 
     def population(
         self, name: str, count: int | None, cases: int | None, columns: int | None = None

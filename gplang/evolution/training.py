@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gplang.evolution.settings import SearchSettings
 from gplang.evolution.strategy import strategy_of
+from gplang.jit.arrays import Ints
 from gplang.machine.cases import Cases
 from gplang.support.random_streams import derive
 
@@ -19,6 +20,14 @@ class TrainingSet(NamedTuple):
     """From a seed, the training cases of one generation."""
     start: int = 0
     """The first generation to meet them."""
+
+
+def some_of(cases: Cases, indices: Ints, *, compiled: bool) -> Cases:
+    """Some of a set. Compiled code reads them from the whole set's arrays, which stay packed."""
+    some = Cases(cases.all[index] for index in indices.tolist())
+    if compiled:
+        some.packed = cases.packed._replace(words=cases.packed.words[indices])
+    return some
 
 
 class TrainingSchedule:

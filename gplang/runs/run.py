@@ -19,6 +19,7 @@ from gplang.runs.config.schedule import Environment
 from gplang.runs.config.settings import Settings, Setup
 from gplang.runs.config.splits import TRAINING_CASES_CHECKED
 from gplang.runs.conformance import check_own_world
+from gplang.runs.explanation import Tried, findings, tried
 from gplang.runs.results import Result, assess
 from gplang.support.errors import GplangError
 from gplang.support.threads import ThreadPool
@@ -31,6 +32,8 @@ class Conclusion(NamedTuple):
     result: Result
     """On the fixed cases."""
     test: Result | None
+    findings: list[str]
+    """What stood in the search's way."""
 
     @property
     def champion(self) -> Program:
@@ -88,6 +91,11 @@ class Run:
     def test_cases(self) -> Cases | None:
         return self._splits[self.search.environment].test
 
+    @property
+    def tried(self) -> list[Tried]:
+        """What each strategy of `auto` has done so far."""
+        return tried(self.settings.strategies, self.search.tallies)
+
     def header(self, generation: int | None = None) -> Header:
         schedule, latest = self.search.schedule, self.search.environment
         return self._headers[latest if generation is None else schedule.environment(generation)]
@@ -120,12 +128,15 @@ class Run:
                 simplified = with_constants_optimized(self.evaluator, simplified, self.cases)
         champion = simplified.pruned
         test = assess(self.evaluator, champion, self.test_cases) if self.test_cases else None
-        return Conclusion(simplified, assess(self.evaluator, champion, self.cases), test)
+        result = assess(self.evaluator, champion, self.cases)
+        found = findings(self.search.history, result, None if self.search.is_told else test)
+        return Conclusion(simplified, result, test, found)
 
     def _cases_trained_on(self) -> list[Cases]:
         """The latest generated samples, as one set. Samples of files are among the fixed cases."""
         schedule, (start, _, on) = self.search.schedule, self.environment
-        if on or not schedule.at(start).draw or not self.bound.world.compiled:
+        is_fresh = schedule.at(start).draw and not on and self.settings.method != "auto"
+        if not is_fresh or not self.bound.world.compiled:
             return []
         generations = range(start, schedule.drawn_at(self.search.upcoming - 1) + 1)
         latest = generations[-max(1, TRAINING_CASES_CHECKED // self.settings.sample) :]

@@ -8,11 +8,12 @@ from gplang.runs.run import Conclusion, Run
 from gplang.runs.storage.folder import RunFolder
 from gplang.support.errors import MISTAKES, counted
 from gplang.support.interrupts import patience
-from gplang.ui.progress import progress
-from gplang.ui.terminal import say
+from gplang.ui.progress import progress, tried_table
+from gplang.ui.terminal import out, say
 
 _STOPPED = {
     "solved": "Solved",
+    "stuck": "No longer improving",
     "generations": "Finished",
     "evaluations": "Out of evaluations",
     "seconds": "Out of time",
@@ -23,7 +24,9 @@ _STOPPED = {
 def print_run_header(run: Run) -> None:
     settings, search = run.settings, run.search
     cases = counted(len(run.cases), "case")
-    if search.schedule.sets[search.environment].draw:
+    if settings.method == "auto":
+        cases += f", by {', '.join(settings.strategies)}"
+    elif search.schedule.sets[search.environment].draw:
         cases = counted(settings.sample, "case")
         cases += " new to each generation" * search.schedule.redraws
     programs = counted(settings.population, "program")
@@ -57,6 +60,15 @@ def run_until_stopped(
     with patience():
         folder.save_champion(conclusion)
     return conclusion
+
+
+def explain(run: Run, conclusion: Conclusion) -> None:
+    """How it stopped, what it tried, and what stood in its way."""
+    say(how_it_stopped(run))
+    if tried := run.tried:
+        out.print(tried_table(tried))
+    for finding in conclusion.findings:
+        say(finding, "heading")
 
 
 def how_it_stopped(run: Run) -> str:

@@ -13,10 +13,12 @@ from rich.text import Text
 
 from gplang.evolution.history import Statistics
 from gplang.language.printer import show
+from gplang.runs.config.auto import NO_LIMIT
+from gplang.runs.explanation import HEADINGS, Tried
 from gplang.runs.run import Run
 from gplang.support.errors import counted
 from gplang.ui.code import highlighted
-from gplang.ui.terminal import out, say
+from gplang.ui.terminal import out, plain_table, say
 
 _BARS = "▁▂▃▄▅▆▇█"
 _ROWS_BESIDES_CODE = 13
@@ -60,6 +62,15 @@ def sparkline(values: Sequence[float], width: int) -> str:
     return "".join(_BARS[round(share * (len(_BARS) - 1))] for share in shares)
 
 
+def tried_table(tried: Sequence[Tried]) -> Table:
+    table = plain_table(*HEADINGS)
+    for column in table.columns[1:-1]:
+        column.justify = "right"
+    for row in tried:
+        table.add_row(*row.cells(), style="good" if row.won else None)
+    return table
+
+
 def panel(run: Run) -> RenderableType:
     """The state of a run. It is drawn on another thread, so it reads only what never changes."""
     settings, search, history = run.settings, run.search, list(run.search.history)
@@ -72,7 +83,8 @@ def panel(run: Run) -> RenderableType:
         search.seconds / (settings.max_seconds or float("inf")),
     )
     rate = now.evaluations / max(search.seconds, 1e-9)
-    pace = f"generation {now.generation:,} of {settings.generations:,} · {search.seconds:.1f} s"
+    last = "" if settings.generations == NO_LIMIT else f" of {settings.generations:,}"
+    pace = f"generation {now.generation:,}{last} · {search.seconds:.1f} s"
     pace += f" · {now.evaluations:,} programs, {rate:,.0f} a second"
 
     curves = Table.grid(padding=(0, 2))
@@ -88,7 +100,9 @@ def panel(run: Run) -> RenderableType:
         curves.add_row(name.replace("_", " "), f"{values[-1]:>9.4g}", bars)
 
     lines = show(search.program(search.champion), width).splitlines()
-    room = max(1, out.height - _ROWS_BESIDES_CODE)
+    so_far = [row._replace(won=False) for row in run.tried]
+    strategies: list[RenderableType] = [tried_table(so_far), ""] if so_far else []
+    room = max(1, out.height - _ROWS_BESIDES_CODE - len(so_far) - len(strategies))
     code = "\n".join(lines if len(lines) <= room else [*lines[: room - 1], "…"])
     return Panel(
         Group(
@@ -97,6 +111,7 @@ def panel(run: Run) -> RenderableType:
             "",
             curves,
             "",
+            *strategies,
             Text(f"Champion, {counted(now.champion_size, 'node')}", "heading"),
             highlighted(code, run.bound.vocabulary),
         ),

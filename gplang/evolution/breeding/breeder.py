@@ -23,6 +23,7 @@ from gplang.evolution.variation.functions import blank_functions, blank_variable
 from gplang.evolution.variation.grammar import at_depth, build_grammar, root_sorts
 from gplang.evolution.variation.growing import new_patch
 from gplang.evolution.variation.primitive_set import primitive_set
+from gplang.evolution.variation.wide_set import Restriction, stateless_productions
 from gplang.jit.arrays import Floats, Ints
 from gplang.language.tree import Node, Program, block_symbol
 from gplang.machine.bound_world import BoundWorld
@@ -68,6 +69,7 @@ class Breeder:
         self._settings, self._pool = settings, pool
         self._chances = chances_of(settings, self.codec, chosen)
         grammar = build_grammar(self.codec, chosen, settings)
+        self._grammar, self._stateless = grammar, stateless_productions(grammar, self.codec)
         self._user_operators = functions and UserOperators(settings, self.codec, functions)
         variation = variation_of(settings, self.codec)
         variation = variation._replace(running_rates=self._running_rates(settings.operators))
@@ -95,6 +97,7 @@ class Breeder:
             raise GplangError("functions: max_size, max_depth or primitives leave no room for them")
         depths, spare = settings.first_depth, settings.max_size - fewest
         spare -= sum(region.size for region in regions[:copied])
+        self._spare, self._max_size = spare, variation.max_size
         self._initial = Initialization(
             np.array(sorts), spare, *depths, float(settings.full_trees), start
         )
@@ -119,6 +122,23 @@ class Breeder:
         if self._chances:
             mutate_atoms(offspring, self._contexts[0], self._chances)
         return offspring
+
+    def restrict(self, restriction: Restriction) -> None:
+        """Breed under this from here on, as well as under the settings."""
+        (room, magnitude, memory), settings = restriction, self._settings
+        grammar = self._grammar._replace(
+            productions=self._grammar.productions if memory else self._stateless,
+            lowest=self._grammar.lowest * 10.0**magnitude,
+            highest=self._grammar.highest * 10.0**magnitude,
+            scale=10.0 ** (settings.decimals - magnitude),
+        )
+        least = settings.max_size - self._spare + int(self.seeds.sizes.max())
+        size = min(self._max_size, least + room)
+        self._initial = self._initial._replace(spare=min(room, self._spare))
+        self._contexts = [
+            VariationContext(grammar, variation._replace(max_size=size), patch)
+            for _, variation, patch in self._contexts
+        ]
 
     def set_rates(self, operators: Operators) -> None:
         self._contexts[0].variation.running_rates[:] = self._running_rates(operators)  # shared

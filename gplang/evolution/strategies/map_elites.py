@@ -10,8 +10,8 @@ from gplang.evolution.selection.selector import SETTINGS, Parents, Selector
 from gplang.evolution.settings import SearchSettings
 from gplang.evolution.snapshot import SnapshotReader, State
 from gplang.evolution.strategy import VARIATION, Strategy
+from gplang.evolution.variation.frame import FramedCodec
 from gplang.jit.arrays import Ints
-from gplang.machine.bound_world import BoundWorld
 from gplang.machine.genome import Genomes, take
 from gplang.machine.scoring import Scores
 
@@ -25,8 +25,8 @@ class MapElites(Strategy):
     selections = (*(name for name in SETTINGS if name != "pareto"), "curiosity")
     uses_behaviour = True
 
-    def __init__(self, settings: SearchSettings, bound: BoundWorld, selector: Selector) -> None:
-        super().__init__(settings, bound, selector)
+    def __init__(self, settings: SearchSettings, codec: FramedCodec, selector: Selector) -> None:
+        super().__init__(settings, codec, selector)
         self.niches = np.zeros((0, self.traits), np.int64)
         self.tries = np.zeros(0, np.int64)
         """How many children each niche has had."""

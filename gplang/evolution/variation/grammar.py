@@ -14,8 +14,8 @@ from gplang.evolution.settings import SearchSettings
 from gplang.evolution.variation.frame import FramedCodec, Region
 from gplang.evolution.variation.primitive_set import Member
 from gplang.jit.arrays import Ints, records
-from gplang.language.tree import BLOCK, Kind, Symbol, declaration_of
-from gplang.language.types import COMMAND
+from gplang.language.tree import BLOCK, LITERAL, Kind, Symbol, declaration_of, set_symbol
+from gplang.language.types import COMMAND, NUMBER
 from gplang.machine.codec import Codec
 from gplang.support.errors import GplangError, SourceError, counted
 
@@ -44,6 +44,8 @@ class Grammar(NamedTuple):
     scale: float
     """New numbers lie from `lowest` to `highest`, and are whole when multiplied by `scale`."""
     clamp: bool
+    counters: Ints
+    """By symbol. For a `set` that is usually grown as a count: those of +, its variable and 1."""
 
 
 def sort_of(grammar: Grammar, region: int, type_: int) -> int:
@@ -97,12 +99,27 @@ def build_grammar(
         float(settings.constants[1]),
         10.0**settings.decimals,
         settings.clamp,
+        _counters(codec, primitive_set, settings),
     )
     if codec.layout.has_holes:
         _check_holes(grammar, codec, settings)
     else:
         _check(grammar, codec, [member for _, member, _ in rows], settings)
     return grammar
+
+
+def _counters(codec: Codec, primitive_set: Sequence[Member], settings: SearchSettings) -> Ints:
+    table = np.full((len(codec.symbols), 3), -1)
+    grown = [member.symbol for member in primitive_set if member.grows]
+    plus = next((symbol for symbol in grown if symbol.primitive and symbol.name == "+"), None)
+    has_room = settings.max_depth > settings.first_depth[1]  # a count may be a level deeper
+    if not (plus and LITERAL in grown and has_room and settings.method == "auto"):
+        return table
+    for symbol in grown:
+        if (symbol.kind, symbol.result) == (Kind.VARIABLE, NUMBER) and set_symbol(symbol) in grown:
+            parts = plus, symbol, LITERAL
+            table[codec.numbers[set_symbol(symbol)]] = [codec.numbers[part] for part in parts]
+    return table
 
 
 def root_sorts(grammar: Grammar, codec: FramedCodec) -> list[int]:

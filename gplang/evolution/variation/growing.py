@@ -12,6 +12,8 @@ from gplang.machine.genome import Genome, depth_of, pack, part_of, size_up, symb
 from gplang.support.random_streams import Stream, uniform
 from gplang.support.threads import private
 
+_COUNTS, _COUNTS_UP = 0.85, 0.7
+
 OPEN_ARGUMENT = records(sort=np.int64, depth=np.int64)
 
 
@@ -96,10 +98,24 @@ def grow(patch: Patch, grammar: Grammar, sort: int, limits: GrowthLimits) -> boo
         spare = budget - at_depth(grammar.costs, chosen, levels)
         production = grammar.productions[chosen]
         put_new(patch, grammar, production.symbol, depth)
+        if spare > 1 and _put_count(patch, grammar, production.symbol, depth + 1):
+            spare -= 2
+            continue
         for argument in range(production.arity - 1, -1, -1):
             unfilled[count].sort = grammar.arguments[production.first_argument + argument]
             unfilled[count].depth = depth + 1
             count += 1
+    return True
+
+
+def _put_count(patch: Patch, grammar: Grammar, symbol: int, depth: int) -> bool:
+    """Perhaps give a `set` its variable plus or minus 1, which chance alone would seldom grow."""
+    draw = uniform(patch.rng) if grammar.counters[symbol, 0] >= 0 else 1.0
+    if draw > _COUNTS:
+        return False
+    put(patch, grammar.counters[symbol, 0], depth, 0.0)
+    put(patch, grammar.counters[symbol, 1], depth + 1, 0.0)
+    put(patch, grammar.counters[symbol, 2], depth + 1, 1.0 if draw < _COUNTS_UP else -1.0)
     return True
 
 

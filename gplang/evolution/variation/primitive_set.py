@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gplang.evolution.settings import SearchSettings
 from gplang.evolution.variation.frame import Region, regions_of
+from gplang.evolution.variation.wide_set import wide_set
 from gplang.language import tree
 from gplang.language.primitives import Primitive, Vocabulary
 from gplang.language.scope import spellings
@@ -81,7 +82,9 @@ def primitive_set(
     # A world may weigh evolved functions and their arguments, and a run then ask for fewer.
     weighed = (n for n in settings.weights if n in names or not re.fullmatch(r"[af][0-9]+", n))
     weights = {spelt(name, names, "weights"): settings.weights[name] for name in weighed}
-    wanted = _defaults(vocabulary) if settings.primitives is None else listed
+    wide = wide_set(vocabulary, definitions) if settings.method == "auto" else {}
+    weights = wide | weights
+    wanted = _defaults(vocabulary) | wide.keys() if settings.primitives is None else listed
     wanted = wanted | implied(vocabulary, settings) | _for_state(vocabulary, settings)
     wanted = wanted | _for_holes(vocabulary, holes, wanted)
 

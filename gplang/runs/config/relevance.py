@@ -12,7 +12,12 @@ from gplang.runs.config.schedule import Environment
 
 log = logging.getLogger(__name__)
 
-_CHOSEN_BY_STRATEGY = VARIATION.union(*SETTINGS.values())
+_CHOSEN_BY_STRATEGY = VARIATION.union(*SETTINGS.values(), {"strategies", "magnitudes"})
+_DECIDED_BY_AUTO = "restart_after sample_steps fixed_shape"
+NOT_WITH_AUTO = {"selection", "siblings", "schedule", *_DECIDED_BY_AUTO.split()}.union(
+    *SETTINGS.values()
+)
+"""The settings that call for another method."""
 
 
 class Exclusion(NamedTuple):
@@ -74,6 +79,8 @@ def _exclusions(settings: SearchSettings) -> Iterator[tuple[str, str]]:
         settings.selection if is_taken else selections[0]
     ):
         yield name, "selection" if is_taken and name in ever_used else "method"
+    if settings.method == "auto":
+        yield _DECIDED_BY_AUTO, "method"
     if settings.siblings:
         yield "aim at_end inner_points attempts mutation_depth", "siblings"
     if settings.islands == 1:

@@ -17,6 +17,7 @@ from gplang.evolution.settings import TABLES_OF_NAMES, Operators, SearchSettings
 from gplang.language.types import BOOL
 from gplang.machine.bound_world import BoundWorld
 from gplang.machine.cases import cases_for
+from gplang.runs.config import auto
 from gplang.runs.config.layers import (
     Given,
     Layer,
@@ -44,6 +45,7 @@ from gplang.support.random_streams import new_seed
 PRESETS = Path(__file__).parent / "presets"
 _ANY_WORLD = Path(__file__).parents[2] / "worlds" / "default.toml"
 
+_SEARCHES = ("search", "auto")
 _PATH_KEYS = ("on", "test", "from")
 
 SETTINGS = "settings.toml"
@@ -168,7 +170,7 @@ def set_up(*layers: Layer) -> Setup:
     world = world_of(((preset or {}) | header | given).get("world", DEFAULT_WORLD))
 
     own = _settings_of(world)
-    facts = {k: each for layer in own for k, each in layer.items() if k.split(".")[0] != "search"}
+    facts = {k: v for layer in own for k, v in layer.items() if k.split(".")[0] not in _SEARCHES}
     search = [within(layer, "search") for layer in own] if preset is None else [preset]
     rates = Settings.model_fields["operators"].default
     defaults = {f"operators.{name}": Given(rate, "the defaults") for name, rate in rates}
@@ -176,6 +178,10 @@ def set_up(*layers: Layer) -> Setup:
     named = [
         {_full_key(key, world.options): each for key, each in layer.items()} for layer in layers
     ]
+    given = _merged(inherited, *named)
+    is_open = preset is None and world.settings is None and auto.can_honour(given)
+    if (is_open or auto.is_asked_for(_merged(*search, given))) and "version" not in given:
+        search = _auto_search(world, facts, search[-1], given)
     merged = _merged(defaults, facts, *search, inherited, *named)
     merged.pop("preset", None)
     merged["world"] = Given(world.name, "--world")
@@ -190,8 +196,19 @@ def set_up(*layers: Layer) -> Setup:
         complete |= dict.fromkeys(("argument_types", "result_types"), ("number",))
     first, written = Environment(0, bound, settings.on), merged.get("schedule", merged["world"])
     stages = tuple(environments(first, settings.schedule, written))
+    if settings.method == "auto" and len(stages) > 1:
+        raise written.blame("with method = auto, a schedule can change only the operators")
     check_effect(settings, stages, named)
     return Setup(settings.model_copy(update=complete), bound, stages)
+
+
+def _auto_search(world: World[Any], facts: Layer, own: Layer, given: Layer) -> list[Layer]:
+    """The layers of `method = "auto"`. `own` is the world's search, or the preset."""
+    own = own if auto.is_asked_for(own) else auto.language_of(own)
+    given, usual = _merged(own, given), within(dict(shipped_toml(_ANY_WORLD)), "auto")
+    on = _paths(given, "on")
+    bound = bind(world, within(_merged(facts, given), "options"), on)
+    return [usual, auto.worked_out(bound, given, on), own]
 
 
 def _settings_of(world: World[Any]) -> list[Layer]:

@@ -102,12 +102,12 @@ class Checkpoint(NamedTuple):
         return self._joined("sizes", np.int64, None)
 
     def errors(self) -> NDArray[np.float64]:
-        errors = self._joined("errors", np.float64, None, None)
-        if len(errors) != len(self.sizes()) or not errors.size:
+        """Each program's mean. Islands may have been scored on different numbers of cases."""
+        islands = self._of_islands("errors", np.float64, None, None)
+        if sum(map(len, islands)) != len(self.sizes()) or not all(each.size for each in islands):
             raise self.damaged("population.errors")
         with np.errstate(all="ignore"):
-            means: NDArray[np.float64] = errors.mean(axis=1)
-        return means
+            return np.concatenate([each.mean(axis=1) for each in islands])
 
     def text(self, index: int) -> str:
         sizes, numbers = self.sizes(), self._joined("symbols", np.uint32, None)
@@ -131,10 +131,13 @@ class Checkpoint(NamedTuple):
             raise self.damaged(f"program {index}") from None
 
     def _joined(self, part: str, dtype: type, *shape: None) -> NDArray[Any]:
+        return np.concatenate(self._of_islands(part, dtype, *shape))
+
+    def _of_islands(self, part: str, dtype: type, *shape: None) -> list[NDArray[Any]]:
         name = f"population.{part}"
         try:
-            return np.concatenate([checked(each, name, dtype, *shape) for each in self.snapshots()])
-        except (Damaged, ValueError):
+            return [checked(each, name, dtype, *shape) for each in self.snapshots()]
+        except Damaged:
             raise self.damaged(name) from None
 
 

@@ -18,6 +18,7 @@ from gplang.support.errors import GplangError
 
 _FREE = {
     *("generations", "max_evaluations", "max_seconds", "stop_when_solved", "polish"),
+    "patience",
     *("checkpoint_seconds", "simplify", "unseen"),
 }
 """Settings that leave the generations themselves as they are."""
@@ -101,7 +102,7 @@ def _scores_differently(island: Island) -> bool:
     )
     return not all(
         np.allclose(island.scored(old.genomes, cases).scores.errors, old.scores.errors, 1e-6, 1e-12)
-        for old, cases in pairs
+        for old, cases in pairs[island.strategy.chooses_cases :]
     )
 
 

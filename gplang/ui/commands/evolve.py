@@ -19,7 +19,7 @@ from gplang.support.errors import MISTAKES, GplangError, counted
 from gplang.support.interrupts import terminable
 from gplang.support.threads import available_threads
 from gplang.ui.code import highlighted
-from gplang.ui.evolving import how_it_stopped, print_run_header, run_until_stopped
+from gplang.ui.evolving import explain, print_run_header, run_until_stopped
 from gplang.ui.results import show_curves, show_path, summary
 from gplang.ui.terminal import command_line, print_json, print_note, say
 
@@ -93,9 +93,9 @@ def _say_how_to_resume(folder: RunFolder, place: RunLocation) -> None:
 
 
 def _report(run: Run, conclusion: Conclusion, path: Path) -> None:
-    champion, (simplified, result, test) = conclusion.champion, conclusion
-    say(how_it_stopped(run) + "\n")
-    say(f"The champion, {counted(champion.size, 'node')}:", "heading")
+    champion, (simplified, result, test, _) = conclusion.champion, conclusion
+    explain(run, conclusion)
+    say(f"\nThe champion, {counted(champion.size, 'node')}:", "heading")
     for label in simplified.labels():
         say(f"; {label}", "code.comment")
     say(highlighted(show(champion), run.bound.vocabulary))
@@ -118,7 +118,7 @@ def _report(run: Run, conclusion: Conclusion, path: Path) -> None:
 
 
 def _as_json(run: Run, conclusion: Conclusion, path: Path) -> dict[str, Any]:
-    search, champion, (_, result, test) = run.search, conclusion.champion, conclusion
+    search, champion, (_, result, test, findings) = run.search, conclusion.champion, conclusion
     return {
         "error": finite(result.error),
         "test_error": finite(test.error) if test else None,
@@ -132,6 +132,8 @@ def _as_json(run: Run, conclusion: Conclusion, path: Path) -> dict[str, Any]:
         "mean_size": sum(each.mean_size for each in search.history) / len(search.history),
         "seconds": search.seconds,
         "stopped": search.stopped or "interrupted",
+        "tried": [row.as_json() for row in run.tried],
+        "findings": findings,
         "seed": run.settings.seed,
         "out": str(path),
         "test": test.as_json() if test else None,

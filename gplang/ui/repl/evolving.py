@@ -23,7 +23,7 @@ from gplang.support.errors import GplangError, Source, counted, suggestion
 from gplang.support.files import write_text
 from gplang.support.random_streams import derive
 from gplang.ui.code import highlighted
-from gplang.ui.evolving import how_it_stopped, print_run_header, run_until_stopped
+from gplang.ui.evolving import explain, print_run_header, run_until_stopped
 from gplang.ui.repl.programs import opened, take
 from gplang.ui.repl.registry import command, number_in
 from gplang.ui.repl.session import ProgramInHand, Session
@@ -111,7 +111,7 @@ def evolve(session: Session, text: str) -> None:
     session.evolving, session.evolved = folder, held.source if held else None
     conclusion = run_until_stopped(folder)
     session.browsing = SavedRun(folder.path)
-    say(how_it_stopped(folder.run))
+    explain(folder.run, conclusion)
     session.evolving = None  # or taking its champion's options would close it
     take(session, ProgramInHand(session.browsing.champion(), origin=session.browsing.origin))
     session.evolving, session.evolved = folder, session.held.source
@@ -149,5 +149,7 @@ def _go_on(run: Run, setup: Setup, count: int) -> None:
         schedule=schedule,
         max_evaluations=None,
         max_seconds=None,
+        patience=settings.patience
+        and settings.patience + upcoming * (run.search.stopped == "stuck"),
         stop_when_solved=settings.stop_when_solved and not solved,
     )
