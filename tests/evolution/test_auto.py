@@ -142,9 +142,11 @@ def test_cma_es_finds_the_numbers_of_a_line():
 
 
 def test_a_flat_error_gets_it_stuck_and_it_says_so():
-    run = api.evolve(guessing(lambda agent: 1), seed=1, population=8, patience=6, cases=6)
+    world = guessing(lambda agent: 1)
+    run = api.evolve(world, seed=1, population=8, patience=6, cases=6, out="run")
     assert (run.stopped, len(run.history["generation"])) == ("stuck", 7)
     assert run.findings[0].startswith("Every program scored the same")
+    assert api.evolve(world, resume="run", generations=9).stopped == "generations"
 
 
 def test_a_champion_that_fits_only_its_own_cases_is_told_of():

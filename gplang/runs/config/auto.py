@@ -24,7 +24,7 @@ _OF_THE_LANGUAGE = frozenset(
     """options primitives without weights constants decimals clamp functions arguments
     argument_types result_types variables flags memory loops""".split()
 )
-_LIMITS = {"generations", "max_evaluations", "max_seconds"}
+LIMITS = {"generations", "max_evaluations", "max_seconds"}
 NO_LIMIT = 1_000_000
 _MOST_CASES, _STEPS_IN_ALL, _BYTES_IN_ALL = 1000, 5_000_000, 2**27
 """The fixed cases are as many as stay within all three."""
@@ -95,7 +95,7 @@ def _programs(bound: BoundWorld, given: Layer) -> dict[str, Any]:
 def _stopping(bound: BoundWorld, given: Layer) -> dict[str, Any]:
     """A limit that the user gives is the budget, and it is spent unless the world is solved."""
     values: dict[str, Any] = {}
-    if any(given[key].value is not None for key in given.keys() & _LIMITS):
+    if any(given[key].value is not None for key in given.keys() & LIMITS):
         values |= {"generations": NO_LIMIT, "patience": None}
     elif not bound.world.compiled:
         values |= {"generations": 1000, "patience": 100}

@@ -24,7 +24,7 @@ from gplang.runs.front import front_of
 from gplang.runs.run import Conclusion, Run
 from gplang.runs.storage import bundle, censuses, checkpoint
 from gplang.runs.storage.locking import LOCK, locked, new_folder
-from gplang.runs.storage.resuming import changed_setting, lifted_clock, restore
+from gplang.runs.storage.resuming import changed_setting, lift_patience, lifted_clock, restore
 from gplang.runs.storage.saved import (
     CHECKPOINT,
     HISTORY,
@@ -98,6 +98,7 @@ class RunFolder:
             inputs, before = bundle.inputs_of(run), bundle.portable(saved.setup.settings)
             if has_begun:
                 restore(run, saved.checkpoint, bundle.digests(inputs))
+                lift_patience(run, layers)
             elif change := changed_setting(before, bundle.portable(run.settings), -1):
                 raise GplangError(f"{path}: {change}")
             return cls(run, path, lock, inputs)

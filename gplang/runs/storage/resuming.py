@@ -10,6 +10,7 @@ import numpy as np
 from gplang.evolution.island import Island
 from gplang.evolution.snapshot import Damaged, Snapshot, SnapshotReader, checked
 from gplang.evolution.variation.primitive_set import implied
+from gplang.runs.config.auto import LIMITS
 from gplang.runs.config.layers import Given, Layer
 from gplang.runs.run import Run
 from gplang.runs.storage.bundle import portable
@@ -71,6 +72,13 @@ def lifted_clock(saved: Checkpoint, record: Layer, layers: Sequence[Layer]) -> L
     if any(layer.keys() & {"generations", "max_evaluations"} for layer in layers):
         del was["max_seconds"]
     return was
+
+
+def lift_patience(run: Run, layers: Sequence[Layer]) -> None:
+    """A run that stopped for lack of progress spends any new limit that it is given."""
+    given = {key for layer in layers for key in layer}
+    if run.search.stopped == "stuck" and given & LIMITS and "patience" not in given:
+        run.search.amend(patience=None)
 
 
 def changed_setting(old: Mapping[str, Any], new: Mapping[str, Any], generation: int) -> str | None:
