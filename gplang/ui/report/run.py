@@ -26,6 +26,7 @@ from gplang.ui.graphics.svg import svg
 from gplang.ui.graphics.trees import svg_tree
 from gplang.ui.report.charts import census_charts, charts, lines, scatter
 from gplang.ui.report.overlay import ArrayHistory
+from gplang.ui.report.search import search_section
 from gplang.ui.report.templates import render
 from gplang.ui.results import summary
 
@@ -96,6 +97,7 @@ def page(run: SavedRun, on: Sequence[Path] = ()) -> str:
         "headline": result.parts().get("test", result),
         "training": training,
         "cases": result.cases[:_MOST_CASES],
+        "search": search_section(run, training, result if test and not on else None),
         "charts": charts(run.history, run.front),
         "code": list(pieces(source.text, bound.vocabulary)),
         "tree": svg_tree(champion, _MOST_NODES_DRAWN),
