@@ -284,7 +284,8 @@ class Island:
             )
             return self.scored(winner, fixed) if winner else plan.leader
         if plan.sample is not None:
-            chosen = chosen[:1]
+            seeds = np.arange(len(self.breeder.seeds.sizes) * (not self.upcoming))
+            chosen = np.union1d(chosen[:1], seeds)
         elif self.upcoming % _FRONT_EVERY == 0:
             chosen = np.union1d(chosen, undominated(population.genomes.sizes, population.errors))
         return self.scored(take(population.genomes, chosen), fixed)

@@ -185,3 +185,11 @@ def test_a_race_drops_a_program_that_was_only_lucky_on_its_sample():
 
     assert winner([1, 2]).nodes.tolist() == [2]
     assert winner([1]) is None
+
+
+def test_only_the_numbers_in_a_seeds_holes_are_tuned():
+    sketch = api.parse("(- (* (hole 1) x) 4.1)", LINE)
+    settings = {"strategies": "cma-es", "population": 12, "generations": 40, "cases": 6}
+    run = api.evolve(LINE, start_from=sketch, seed=1, simplify=False, **settings)
+    assert run.test.error < 0.05
+    assert {program.body.children[1].value for program in run.population} == {4.1}

@@ -4,14 +4,13 @@ They are a layer like any other, so the user's own win, and a run's settings.tom
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from pydantic import ValidationError
 
+from gplang.contract.agent import Agent
 from gplang.evolution.strategies.auto.templates import has_linear_models
 from gplang.evolution.variation.wide_set import reads_numbers
 from gplang.language.types import BOOL, COMMAND
@@ -28,6 +27,8 @@ LIMITS = {"generations", "max_evaluations", "max_seconds"}
 NO_LIMIT = 1_000_000
 _MOST_CASES, _STEPS_IN_ALL, _BYTES_IN_ALL = 1000, 5_000_000, 2**27
 """The fixed cases are as many as stay within all three."""
+_UNCOMPILED = 20
+"""A world that runs uncompiled has so many times fewer."""
 _SHORT_CASE = 10
 """Steps. Such cases cost little, and each tells little, so a sample has more of them."""
 
@@ -48,29 +49,36 @@ def language_of(search: Layer) -> Layer:
 
 def worked_out(bound: BoundWorld, given: Layer, on: Sequence[Path]) -> Layer:
     """The settings that depend on the world, or on those that were `given`."""
-    values = _cases(bound, on) | _programs(bound, given) | _stopping(bound, given)
+    values = _sizes(bound, given, on) | _programs(bound, given) | _stopping(bound, given)
     return {key: Given(value, "the default search") for key, value in values.items()}
 
 
-def _cases(bound: BoundWorld, on: Sequence[Path]) -> dict[str, Any]:
-    world, options = bound.world, bound.options
+def _sizes(bound: BoundWorld, given: Layer, on: Sequence[Path]) -> dict[str, Any]:
+    """Of a generation, a sample and a program, by what one case costs."""
+    world, options, result = bound.world, bound.options, bound.vocabulary.result
     values: dict[str, Any] = {} if world.compiled else {"population": 100, "sample": 4}
-    if on or not world.is_seeded:
+    if on:
         return values
     agent = cases_for(world, options.model_copy(update={"seed": 0, "cases": 1}), ()).all[0].agent
-    size = sum(getattr(getattr(agent, each.name), "nbytes", 8) for each in fields(agent))
-    most = [_MOST_CASES, _STEPS_IN_ALL // max(1, agent.limit), _BYTES_IN_ALL // size]
-    count = max(options.cases, int(np.min(most)) // (1 if world.compiled else 20))
-    name = world.options.model_fields["cases"].alias or "cases"
-    with suppress(ValidationError):  # the world may allow only a few
-        world.options.model_validate(options.model_dump() | {name: count})
-        values |= {f"options.{name}": count, "unseen": count}
-    if world.compiled and agent.limit <= _SHORT_CASE:
-        values["sample"] = 64
-    if (result := bound.vocabulary.result) not in (COMMAND, BOOL) and agent.limit > _SHORT_CASE:
+    if agent.limit <= _SHORT_CASE:
+        values = {"sample": 64} | values
+    elif result not in (COMMAND, BOOL) and "from" not in given:
         # Every node of a controller runs at every step. A linear one needs three for an input.
         values["max_size"] = result.width * max(40, 4 * len(bound.vocabulary.own))
-    return values
+    return values | (_more_cases(bound, agent) if world.is_seeded else {})
+
+
+def _more_cases(bound: BoundWorld, agent: Agent) -> dict[str, Any]:
+    world, options = bound.world, bound.options
+    size = sum(getattr(getattr(agent, each.name), "nbytes", 8) for each in fields(agent))
+    most = min(_MOST_CASES, _STEPS_IN_ALL // max(1, int(agent.limit)), _BYTES_IN_ALL // size)
+    count = max(options.cases, most // (1 if world.compiled else _UNCOMPILED))
+    name = world.options.model_fields["cases"].alias or "cases"
+    try:
+        world.options.model_validate(options.model_dump() | {name: count})
+    except ValidationError:  # the world allows only a few
+        return {}
+    return {f"options.{name}": count, "unseen": count}
 
 
 def _programs(bound: BoundWorld, given: Layer) -> dict[str, Any]:

@@ -128,7 +128,7 @@ class Portfolio(Strategy):
             return False
         templates: list[Genomes | None] = []
         series, place = divmod(member.attempts, _LINEAR_EVERY)
-        if not reads_numbers(self.codec.bound.vocabulary):  # then a champion's only count turns
+        if not reads_numbers(self.codec.bound.vocabulary):  # a champion's numbers then only count
             templates += (self._linear * 2)[member.attempts : _MOST_LINEAR]
         elif self._linear and not place:
             templates.append(self._linear[series % len(self._linear)])
