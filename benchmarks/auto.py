@@ -1,8 +1,8 @@
-"""python -m benchmarks.auto PART [SEEDS [THREADS]]
+"""python -m benchmarks.auto PART [SEEDS [EVALUATIONS]]
 
 PART is table, for `auto` beside each of its strategies alone and random search at equal
 evaluations; or tuning, held-out, karel, control, tartarus or multiplexer, for `auto` with a larger
-budget. Every figure is on cases that the run never met.
+budget. Every figure is on cases that the run never met, and every run is on one thread.
 """
 
 import sys
@@ -48,8 +48,6 @@ GROUPS = {
     "tartarus": [Task("tartarus", "tartarus.py", "score", "8.54")],
     "multiplexer": [Task("multiplexer", "multiplexer.py")],
 }
-BUDGETS = {"karel": 1_000_000, "tartarus": 2_000_000, "control": 100_000}
-_USUAL_BUDGET, _IN_THE_TABLE = 500_000, 20_000
 _ALONE = "climbs", "lexicase", "climbs-with-memory", "lexicase-with-memory", "cma-es", "random"
 
 
@@ -57,11 +55,11 @@ def _settings(task: Task) -> dict[str, Any]:
     return {"world": admit(str(task.file)), "census_every": 0, **task.options}
 
 
-def _runs(task: Task, seeds: int, threads: int, **settings: Any) -> Iterator[Run]:
+def _runs(task: Task, seeds: int, **settings: Any) -> Iterator[Run]:
     """A run stops as soon as it has solved its cases, unless a higher reward may lie beyond."""
     settings |= _settings(task) | ({} if task in GROUPS["control"] else {"polish": 0})
     for seed in range(FIRST_SEED, FIRST_SEED + seeds):
-        yield finished_run(threads, seed=seed, **settings)
+        yield finished_run(seed=seed, **settings)
 
 
 def _figure(task: Task, run: Run) -> tuple[float, int]:
@@ -72,7 +70,7 @@ def _figure(task: Task, run: Run) -> tuple[float, int]:
     return fmean(values), conclusion.champion.size
 
 
-def table(seeds: int, threads: int) -> None:
+def table(seeds: int = 5, evaluations: int = 20_000) -> None:
     def row(task: Task) -> Sequence[str]:
         usual = *new_run(**_settings(task)).settings.strategies, "random"
         alone = [{"strategies": [name]} if name in usual else None for name in _ALONE]
@@ -81,17 +79,17 @@ def table(seeds: int, threads: int) -> None:
     def cell(task: Task, settings: dict[str, Any] | None) -> str:
         if settings is None:
             return ""
-        limits = {"max_evaluations": _IN_THE_TABLE, "simplify": False}
-        runs = _runs(task, seeds, threads, **limits, **settings)
+        limits = {"max_evaluations": evaluations, "simplify": False}
+        runs = _runs(task, seeds, **limits, **settings)
         return f"{median(_figure(task, run)[0] for run in runs):.3g}"
 
     tasks = (task for name, group in GROUPS.items() if name != "tuning" for task in group)
     print_table(("", "`auto`", *_ALONE, "published"), map(row, tasks))
 
 
-def group(name: str, seeds: int, threads: int) -> None:
+def group(name: str, seeds: int = 5, evaluations: int = 1_000_000) -> None:
     def row(task: Task) -> Sequence[str]:
-        runs = _runs(task, seeds, threads, max_evaluations=BUDGETS.get(name, _USUAL_BUDGET))
+        runs = _runs(task, seeds, max_evaluations=evaluations)
         rows = [(*_figure(task, run), run.search.evaluations, run.search.seconds) for run in runs]
         figures, sizes, evaluations, seconds = zip(*rows, strict=True)
         spread = (f"{pick(figures):.4g}" for pick in (median, min, max))
@@ -104,7 +102,6 @@ def group(name: str, seeds: int, threads: int) -> None:
 
 if __name__ == "__main__":
     part, *numbers = sys.argv[1:] or [""]
-    if part not in ("table", *GROUPS) or not all(map(str.isdecimal, numbers)):
+    if part not in ("table", *GROUPS) or numbers[2:] or not all(map(str.isdecimal, numbers)):
         sys.exit(__doc__)
-    seeds, threads = [*map(int, numbers), *(5, 1)[len(numbers) :]][:2]
-    table(seeds, threads) if part == "table" else group(part, seeds, threads)
+    table(*map(int, numbers)) if part == "table" else group(part, *map(int, numbers))

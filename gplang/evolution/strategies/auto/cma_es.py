@@ -33,6 +33,10 @@ class CmaEs(Strategy):
     _template: Genomes | None = None
     """Without one, generations are grown at random."""
 
+    @property
+    def has_begun(self) -> bool:
+        return self._template is not None
+
     def begin(self, template: Genomes, seed: int) -> None:
         """Steps start at about half of each number's own size."""
         from cmaes import CMA

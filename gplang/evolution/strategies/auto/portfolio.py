@@ -122,7 +122,7 @@ class Portfolio(Strategy):
 
     def _is_ready(self, member: Member, champion: Population | None) -> bool:
         """Starts an attempt of CMA-ES, if one is due and there are numbers to tune."""
-        if not isinstance(member.strategy, CmaEs) or member.age:
+        if not isinstance(member.strategy, CmaEs) or member.strategy.has_begun:
             return True
         if self.settings.population < FEWEST_PROGRAMS:
             return False
