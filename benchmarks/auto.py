@@ -91,9 +91,9 @@ def group(name: str, seeds: int = 5, evaluations: int = 1_000_000) -> None:
     def row(task: Task) -> Sequence[str]:
         runs = _runs(task, seeds, max_evaluations=evaluations)
         rows = [(*_figure(task, run), run.search.evaluations, run.search.seconds) for run in runs]
-        figures, sizes, evaluations, seconds = zip(*rows, strict=True)
+        figures, sizes, spent, seconds = zip(*rows, strict=True)
         spread = (f"{pick(figures):.4g}" for pick in (median, min, max))
-        costs = f"{median(sizes):g}", f"{median(evaluations):,.0f}", f"{median(seconds):.1f}"
+        costs = f"{median(sizes):g}", f"{median(spent):,.0f}", f"{median(seconds):.1f}"
         return task.name, *spread, *costs
 
     columns = "", "median", "least", "most", "nodes", "evaluations", "seconds"
