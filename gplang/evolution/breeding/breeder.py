@@ -69,7 +69,8 @@ class Breeder:
         self._settings, self._pool = settings, pool
         self._chances = chances_of(settings, self.codec, chosen)
         grammar = build_grammar(self.codec, chosen, settings)
-        self._grammar, self._stateless = grammar, stateless_productions(grammar, self.codec)
+        self._grammar = grammar
+        self._stateless = stateless_productions(grammar.productions, self.codec)
         self._user_operators = functions and UserOperators(settings, self.codec, functions)
         variation = variation_of(settings, self.codec)
         variation = variation._replace(running_rates=self._running_rates(settings.operators))

@@ -1,7 +1,7 @@
 """The wider primitive set that `method = "auto"` works out from a world's types."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
@@ -9,10 +9,6 @@ from gplang.language.primitives import Vocabulary
 from gplang.language.tree import REPEAT, Definition, Kind, Symbol
 from gplang.language.types import ARRAY, BOOL, COMMAND, NUMBER
 from gplang.machine.codec import Codec
-
-if TYPE_CHECKING:
-    from gplang.evolution.variation.grammar import Grammar
-
 
 _OF_LINEAR_MODELS, _SELDOM = ("constant", "+", "*", "<", "if-number"), 0.001
 """CMA-ES starts from these even where growing them at random would be a waste."""
@@ -37,7 +33,7 @@ def reads_numbers(vocabulary: Vocabulary) -> bool:
     return any(type_.family in ("number", "vector") for type_ in types)
 
 
-def stateless_productions(grammar: "Grammar", codec: Codec) -> NDArray[Any]:
+def stateless_productions(productions: NDArray[Any], codec: Codec) -> NDArray[Any]:
     """With no weight for variables, nor for arithmetic that only they would give a use."""
     has_inputs = reads_numbers(codec.bound.vocabulary)
 
@@ -46,7 +42,7 @@ def stateless_productions(grammar: "Grammar", codec: Codec) -> NDArray[Any]:
             return True
         return NUMBER in symbol.parameters and not has_inputs and symbol != REPEAT
 
-    productions = grammar.productions.copy()
+    productions = productions.copy()
     productions["weight"] *= [not needs_state(codec.symbols[n]) for n in productions["symbol"]]
     return productions
 
