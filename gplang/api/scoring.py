@@ -11,7 +11,7 @@ from gplang.api.arguments import Paths, WorldLike, layer_of, paths_in
 from gplang.api.generation import Programs
 from gplang.api.program import Program, opened
 from gplang.api.result import Result
-from gplang.evolution.deduplication import fill_distinct
+from gplang.evolution.evaluation.deduplication import fill_distinct
 from gplang.jit.arrays import Floats
 from gplang.language import tree
 from gplang.language.checker import check

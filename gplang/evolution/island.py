@@ -12,12 +12,12 @@ import numpy as np
 from gplang.evolution.breeding.breeder import Breeder
 from gplang.evolution.breeding.offspring import Offspring, invalidate
 from gplang.evolution.breeding.user_operators import OperatorFunction
-from gplang.evolution.constant_optimization import tune
-from gplang.evolution.deduplication import fill_distinct
+from gplang.evolution.evaluation.constant_optimization import tune
+from gplang.evolution.evaluation.deduplication import fill_distinct
+from gplang.evolution.evaluation.racing import race
 from gplang.evolution.front import Front, undominated
 from gplang.evolution.history import GenerationSummary, census_sample
 from gplang.evolution.population import Population
-from gplang.evolution.racing import race
 from gplang.evolution.selection.selector import SelectionFunction, Selector
 from gplang.evolution.settings import SearchSettings
 from gplang.evolution.snapshot import Snapshot, SnapshotReader, snapshot_of

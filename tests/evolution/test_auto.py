@@ -9,8 +9,8 @@ import pytest
 import gplang as api
 from gplang.contract.agent import Agent
 from gplang.contract.world import World
+from gplang.evolution.evaluation.racing import race
 from gplang.evolution.population import Population
-from gplang.evolution.racing import race
 from gplang.evolution.settings import SearchSettings
 from gplang.machine.genome import laid_out
 from gplang.machine.scoring import Scores

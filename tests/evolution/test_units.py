@@ -8,7 +8,7 @@ import pytest
 
 from gplang.contract.agent import Agent
 from gplang.contract.world import World
-from gplang.evolution.constant_optimization import tune
+from gplang.evolution.evaluation.constant_optimization import tune
 from gplang.evolution.simplify.stages import simplify
 from gplang.language.printer import show
 from gplang.machine.codec import Codec

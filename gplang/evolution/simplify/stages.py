@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gplang.evolution.constant_optimization import tune
+from gplang.evolution.evaluation.constant_optimization import tune
 from gplang.evolution.simplify.pruning import Pruner
 from gplang.evolution.simplify.rewriting import rewritten
 from gplang.language.tree import Program

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from gplang.evolution.constant_optimization import tune
+from gplang.evolution.evaluation.constant_optimization import tune
 from gplang.evolution.population import Population
 from gplang.evolution.selection.schemes import LEXICASE_POOL, LexicaseScratch, selection_of
 from gplang.evolution.settings import SearchSettings

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from gplang.evolution.constant_optimization import free_numbers
+from gplang.evolution.evaluation.constant_optimization import free_numbers
 from gplang.evolution.population import Population
 from gplang.evolution.selection.schemes import by_turns
 from gplang.evolution.selection.selector import Parents

@@ -1,0 +1,1 @@
+"""What a search adds to scoring: skipping duplicates, optimising constants and racing."""
