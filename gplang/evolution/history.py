@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gplang.evolution.analysis.census import Census, CensusTaker
+from gplang.evolution.member_record import MemberRecord, of_all_islands
 from gplang.evolution.population import Population
-from gplang.evolution.tally import Tally, of_all_islands
 from gplang.jit.arrays import Floats
 from gplang.machine.genome import Genomes, joined, take
 
@@ -51,7 +51,7 @@ class GenerationSummary(NamedTuple):
     champion: Population
     sample: Genomes | None
     """Some of its programs, if a census is due."""
-    tallies: Sequence[Tally]
+    tallies: Sequence[MemberRecord]
 
     @classmethod
     def merged(cls, summaries: Sequence["GenerationSummary"]) -> "GenerationSummary":

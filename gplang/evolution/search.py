@@ -10,10 +10,10 @@ from gplang.evolution.epochs import Epoch, EpochResult
 from gplang.evolution.front import Front
 from gplang.evolution.history import Generation, GenerationSummary, Statistics
 from gplang.evolution.island import Island, Unscored, UserFunctions
+from gplang.evolution.member_record import MemberRecord, of_all_islands
 from gplang.evolution.population import Population
 from gplang.evolution.settings import SearchSettings
 from gplang.evolution.snapshot import Snapshot
-from gplang.evolution.tally import Tally, of_all_islands
 from gplang.evolution.training import TrainingSet
 from gplang.jit.arrays import Floats
 from gplang.jit.kernel import working_time
@@ -49,7 +49,7 @@ class Search:
         """The islands' state, while workers have taken it further than they are here."""
         self.codec, self.schedule = self._islands[0].codec, self._islands[0].schedule
         self.history: list[Statistics] = []
-        self.tallies: Sequence[Tally] = ()
+        self.tallies: Sequence[MemberRecord] = ()
         """With `method = "auto"`, one for each of the `strategies`."""
         self.upcoming = 0
         """The number of the next generation."""

@@ -6,11 +6,11 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from gplang.evolution.member_record import MemberRecord
 from gplang.evolution.population import Population
 from gplang.evolution.selection.selector import Parents, Selector
 from gplang.evolution.settings import SearchSettings
 from gplang.evolution.snapshot import SnapshotReader, State
-from gplang.evolution.tally import Tally
 from gplang.evolution.variation.frame import FramedCodec
 from gplang.evolution.variation.wide_set import Restriction
 from gplang.jit.arrays import Floats, Ints
@@ -55,7 +55,7 @@ class Strategy:
     chooses_cases: ClassVar[bool] = False
     """Whether its plans name the sample."""
 
-    tallies: Sequence[Tally] = ()
+    tallies: Sequence[MemberRecord] = ()
     """Of its members, if it has any."""
     archive: Population | None = None
     """Programs that it keeps, which are scored again if the environment changes."""

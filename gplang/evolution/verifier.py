@@ -27,7 +27,7 @@ SIGNATURE = records(
 
 
 class Typing(NamedTuple):
-    """The typing rules of one codec, as tables."""
+    """The type rules of a run's symbols, as tables for the compiled verifier."""
 
     signatures: NDArray[Any]
     """By symbol: its type, how many children it may have, and where its parameters are."""

@@ -11,12 +11,12 @@ from gplang.language.types import ARRAY, BOOL, NUMBER, STRING, Type
 from gplang.machine.instructions import Code
 
 Value: TypeAlias = bool | float | tuple[float, ...]
-"""A vector or an array is a tuple, and an enum's member a `Member`."""
+"""A vector or an array is a tuple, and an enum's member a `PrimitiveEntry`."""
 Output: TypeAlias = Callable[[str], object]
 """Takes each line that a program prints, which may hold any character."""
 
 
-class Member(float):
+class PrimitiveEntry(float):
     """An enum's member: its place among the others, which shows as its name."""
 
     name: str
@@ -40,7 +40,7 @@ def numbers_at(code: Code, slot: int, type_: Type) -> Floats:
 def value_at(code: Code, slot: int, type_: Type, vocabulary: Vocabulary) -> Value:
     numbers = numbers_at(code, slot, type_)
     if type_ in vocabulary.enums:
-        return Member.of(vocabulary.enums[type_], int(numbers[0]))
+        return PrimitiveEntry.of(vocabulary.enums[type_], int(numbers[0]))
     if type_ == BOOL:
         return bool(numbers[0])
     return float(numbers[0]) if type_ == NUMBER else tuple(numbers.tolist())

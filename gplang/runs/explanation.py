@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gplang.evolution.history import Statistics
-from gplang.evolution.tally import Tally
+from gplang.evolution.member_record import MemberRecord
 from gplang.runs.results import Result, finite
 
 _GAP = 0.1
@@ -40,7 +40,7 @@ class Tried(NamedTuple):
 HEADINGS = "strategy", "generations", "attempts", "best error", "solved", "nodes", ""
 
 
-def tried(strategies: Sequence[str], tallies: Sequence[Tally]) -> list[Tried]:
+def tried(strategies: Sequence[str], tallies: Sequence[MemberRecord]) -> list[Tried]:
     """Those that have had a generation. With another method, there are none."""
     winner = tallies.index(min(tallies)) if tallies else None
     return [

@@ -18,6 +18,8 @@ from gplang.support.errors import GplangError
 
 
 class CaseResult(NamedTuple):
+    """How one program did on one case."""
+
     name: str
     error: float
     solved: bool
@@ -27,6 +29,8 @@ class CaseResult(NamedTuple):
 
 
 class Result(NamedTuple):
+    """How one program did on a set of cases: its mean error, and each case's result."""
+
     error: float
     cases: Sequence[CaseResult]
     curve: Sequence[float] = ()

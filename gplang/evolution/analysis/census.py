@@ -27,6 +27,8 @@ _BASE = 0x9E3779B97F4A7C15
 
 
 class Census(NamedTuple):
+    """One generation's diversity and modularity, and how widespread its subtrees are."""
+
     generation: int
     symbol_diversity: float
     genotypic_entropy: float

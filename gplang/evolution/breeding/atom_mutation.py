@@ -13,7 +13,7 @@ from gplang.evolution.variation.context import VariationContext, symbol_at
 from gplang.evolution.variation.growing import new_number
 from gplang.evolution.variation.mutations import nudged, rename
 from gplang.evolution.variation.points import ANYWHERE, NONE, PointFilter, pick_evolvable
-from gplang.evolution.variation.primitive_set import Member, spelt
+from gplang.evolution.variation.primitive_set import PrimitiveEntry, spelt
 from gplang.jit.arrays import Floats
 from gplang.jit.kernel import compiled
 from gplang.language.tree import Kind
@@ -31,7 +31,9 @@ class Chances(NamedTuple):
     of_numbers: float
 
 
-def chances_of(settings: SearchSettings, codec: Codec, chosen: Sequence[Member]) -> Chances | None:
+def chances_of(
+    settings: SearchSettings, codec: Codec, chosen: Sequence[PrimitiveEntry]
+) -> Chances | None:
     """Atoms are of a kind if they take and give the same types."""
     kinds = [(symbol.result, symbol.parameters) for symbol in codec.symbols]
     names = list(dict.fromkeys(each.name for each in chosen))

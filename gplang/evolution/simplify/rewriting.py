@@ -80,6 +80,8 @@ def _value(node: Node) -> float | np.typing.NDArray[np.float64] | None:
 
 
 class _Rewriter:
+    """Applies the rewrite rules to one program's trees, from the leaves up."""
+
     def __init__(self) -> None:
         self.impure_functions: set[Symbol] = set()
         self._purity: dict[int, tuple[Node, bool]] = {}

@@ -18,6 +18,8 @@ from gplang.support.errors import counted
 
 
 class Simplified(NamedTuple):
+    """A program before and after each stage of simplifying."""
+
     original: Program
     rewritten: Program
     """Does exactly what the original does, on every case."""

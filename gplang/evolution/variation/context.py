@@ -1,4 +1,4 @@
-"""Grammar tables, operator settings and scratch space shared by the variation operators."""
+"""The tables and scratch space that the variation operators share, for compiled code."""
 
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ from gplang.machine.genome import Genome, symbol_of
 
 
 class Operator(IntEnum):
-    """Named as in `settings.Operators`."""
+    """A variation operator, numbered for compiled code and named as in `settings.Operators`."""
 
     CLONING = 0
     CROSSOVER = 1
@@ -91,6 +91,8 @@ def variation_of(settings: SearchSettings, codec: FramedCodec) -> Variation:
 
 
 class VariationContext(NamedTuple):
+    """Grammar tables, operator settings and scratch space shared by the variation operators."""
+
     grammar: Grammar
     variation: Variation
     patch: Patch

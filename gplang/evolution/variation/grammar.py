@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from gplang.evolution.settings import SearchSettings
 from gplang.evolution.variation.frame import FramedCodec, Region
-from gplang.evolution.variation.primitive_set import Member
+from gplang.evolution.variation.primitive_set import PrimitiveEntry
 from gplang.jit.arrays import Ints, records
 from gplang.language.tree import BLOCK, LITERAL, Kind, Symbol, declaration_of, set_symbol
 from gplang.language.types import COMMAND, NUMBER
@@ -25,6 +25,8 @@ PRODUCTION = records(symbol=np.int64, arity=np.int64, first_argument=np.int64, w
 
 
 class Grammar(NamedTuple):
+    """The primitive set as productions by type, with the fewest nodes that each needs."""
+
     symbols: NDArray[Any]
     productions: NDArray[Any]
     """In order of their sorts."""
@@ -58,13 +60,13 @@ def at_depth(table: Ints, row: int, depth: int) -> int:
 
 
 def build_grammar(
-    codec: FramedCodec, primitive_set: Sequence[Member], settings: SearchSettings
+    codec: FramedCodec, primitive_set: Sequence[PrimitiveEntry], settings: SearchSettings
 ) -> Grammar:
     """The grammar of a run, unless its primitives or limits allow no program."""
     layered = settings.block_shape == "layered" and any(i.symbol == BLOCK for i in primitive_set)
     per_region, command_sort = len(codec.types) + 1, len(codec.types) if layered else 0
 
-    rows: list[tuple[int, Member, list[int]]] = []
+    rows: list[tuple[int, PrimitiveEntry, list[int]]] = []
     for number, region in enumerate(codec.regions):
         base = number * per_region
         for member in primitive_set:
@@ -108,7 +110,9 @@ def build_grammar(
     return grammar
 
 
-def _counters(codec: Codec, primitive_set: Sequence[Member], settings: SearchSettings) -> Ints:
+def _counters(
+    codec: Codec, primitive_set: Sequence[PrimitiveEntry], settings: SearchSettings
+) -> Ints:
     table = np.full((len(codec.symbols), 3), -1)
     grown = [member.symbol for member in primitive_set if member.grows]
     plus = next((symbol for symbol in grown if symbol.primitive and symbol.name == "+"), None)
@@ -176,7 +180,7 @@ def _check_holes(grammar: Grammar, codec: FramedCodec, settings: SearchSettings)
 
 
 def _check(
-    grammar: Grammar, codec: FramedCodec, rows: Sequence[Member], settings: SearchSettings
+    grammar: Grammar, codec: FramedCodec, rows: Sequence[PrimitiveEntry], settings: SearchSettings
 ) -> None:
     body, result = root_sorts(grammar, codec)[-1], codec.bound.vocabulary.result
     base = body - body % grammar.sorts_per_region

@@ -16,7 +16,7 @@ _GUESSES = 12
 
 
 class PointFilter(NamedTuple):
-    """What a point must be."""
+    """The conditions that a node must meet to be a crossover or mutation point."""
 
     symbols: NDArray[Any]
     """Whether each symbol will do."""

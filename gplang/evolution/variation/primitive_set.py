@@ -39,7 +39,7 @@ _FOR_STATE = {
 """What it takes to make and use the values of each type that the settings ask for."""
 
 
-class Member(NamedTuple):
+class PrimitiveEntry(NamedTuple):
     """A symbol with a definite number of arguments, under the name that settings use."""
 
     name: str
@@ -57,7 +57,7 @@ def primitive_set(
     settings: SearchSettings,
     seeds: Sequence[Program],
     definitions: Sequence[Definition],
-) -> list[Member]:
+) -> list[PrimitiveEntry]:
     """What the settings choose, with whatever the seed programs use, and all that is defined.
 
     Of seeds with holes, only what the holes use counts.
@@ -73,7 +73,9 @@ def primitive_set(
     known = list(catalogue(vocabulary, definitions, {*written, *used, *declared}))
     in_catalogue = {member.symbol for member in known}
     known += [
-        Member(s.name, s, s.parameters) for s in dict.fromkeys(named) if s not in in_catalogue
+        PrimitiveEntry(s.name, s, s.parameters)
+        for s in dict.fromkeys(named)
+        if s not in in_catalogue
     ]
     in_seeds, needed = used | declared, used if holes else used | declared
     names = list(dict.fromkeys(member.name for member in known))
@@ -99,7 +101,9 @@ def primitive_set(
             chosen.append(member._replace(weight=weight, required=name in listed and not left_out))
     grown = {member.symbol for member in chosen}
     others = (symbol for symbol in written if symbol not in grown)
-    return chosen + [Member(s.kind.name.lower(), s, s.parameters, grows=False) for s in others]
+    return chosen + [
+        PrimitiveEntry(s.kind.name.lower(), s, s.parameters, grows=False) for s in others
+    ]
 
 
 def implied(vocabulary: Vocabulary, settings: SearchSettings) -> set[str]:
@@ -192,7 +196,7 @@ def _defined(definitions: Sequence[Definition]) -> Iterator[Symbol]:
 
 def catalogue(
     vocabulary: Vocabulary, definitions: Sequence[Definition], in_seeds: Collection[Symbol]
-) -> Iterator[Member]:
+) -> Iterator[PrimitiveEntry]:
     """All that could be asked for. An optional name means what a seed or the world declares."""
     types = {t for p in vocabulary.primitives for t in (p.result, *p.parameters)}
     types |= {vocabulary.result, *(symbol.result for symbol in in_seeds)}
@@ -216,20 +220,22 @@ def catalogue(
         if _is_optional(symbol) and symbol.name.casefold() in declared and symbol not in in_seeds:
             continue
         is_negation = (symbol.name, len(symbol.parameters)) == ("-", 1)
-        yield Member("negate" if is_negation else symbol.name, symbol, symbol.parameters)
+        yield PrimitiveEntry("negate" if is_negation else symbol.name, symbol, symbol.parameters)
 
-    yield Member("block", tree.BLOCK, (COMMAND,) * 3)
-    yield Member("if-then", tree.if_symbol(COMMAND), (BOOL, COMMAND))
+    yield PrimitiveEntry("block", tree.BLOCK, (COMMAND,) * 3)
+    yield PrimitiveEntry("if-then", tree.if_symbol(COMMAND), (BOOL, COMMAND))
     others = [vocabulary.result] * (vocabulary.result.name == "outputs")
     for type_ in (COMMAND, BOOL, NUMBER, *vectors, *vocabulary.enums, *others):
         name = "if" if type_ == vocabulary.result else _typed("if", type_)
-        yield Member(name, tree.if_symbol(type_), (BOOL, type_, type_))
+        yield PrimitiveEntry(name, tree.if_symbol(type_), (BOOL, type_, type_))
     if vocabulary.result != COMMAND and any(symbol.kind is Kind.SET for symbol in symbols):
         block = tree.block_symbol(vocabulary.result)
-        yield Member(_typed("block", block.result), block, block.parameters)
+        yield PrimitiveEntry(_typed("block", block.result), block, block.parameters)
     equal = next(symbol for symbol in symbols if symbol.primitive and symbol.name == "=")
     for type_ in vocabulary.enums:
-        yield Member(_typed("=", type_), equal._replace(parameters=(type_,) * 2), (type_,) * 2)
+        yield PrimitiveEntry(
+            _typed("=", type_), equal._replace(parameters=(type_,) * 2), (type_,) * 2
+        )
 
 
 def _is_optional(symbol: Symbol) -> bool:

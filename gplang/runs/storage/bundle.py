@@ -42,7 +42,7 @@ def inputs_of(run: Run) -> Bundle:
 
 
 def portable(settings: Settings) -> dict[str, Any]:
-    """The settings as plain data, with every path leading into the kit.
+    """The settings as plain data, with every path leading into the bundle.
 
     Those that the others rule out are left out.
     """

@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from markupsafe import Markup
 
+from gplang.evolution.member_record import of_all_islands, read_tallies
 from gplang.evolution.snapshot import Damaged
-from gplang.evolution.tally import of_all_islands, read_tallies
 from gplang.runs import explanation
 from gplang.runs.results import Result
 from gplang.runs.storage.saved import SavedRun

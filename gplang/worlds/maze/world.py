@@ -24,6 +24,8 @@ _SEARCHED = 16
 
 
 class Options(MazeOptions):
+    """The maze world's options."""
+
     kind: Kind = Field("mixed", description="Which mazes are generated.")
     cases: int = Field(100, ge=1, le=limits.CASES, description="How many mazes are generated.")
     steps: int | None = Field(
@@ -33,6 +35,8 @@ class Options(MazeOptions):
 
 @dataclass(kw_only=True, eq=False)
 class Mouse(Walker):
+    """The agent's state in the maze world, with its visit counts and distances."""
+
     visits: np.typing.NDArray[np.int64]
     ways: Sides
     """For each cell, a bit for each side that has no wall and leads to no known dead end."""

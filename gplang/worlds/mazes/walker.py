@@ -37,6 +37,8 @@ Characters = Annotated[str, Field(min_length=1, max_length=100), BeforeValidator
 
 
 class MazeOptions(Options):
+    """Options for generating and reading mazes."""
+
     kind: generators.Kind = Field("contest", description="Which mazes are generated.")
     size: int = Field(16, ge=2, le=limits.GRID_SIDE, description="Cells along each side of them.")
     blocks: bool = Field(

@@ -4,6 +4,7 @@ from collections.abc import Set
 
 import numpy as np
 
+from gplang.evolution.member_record import MemberRecord, read_tallies
 from gplang.evolution.population import Population
 from gplang.evolution.selection.selector import Parents, Selector
 from gplang.evolution.settings import SearchSettings
@@ -12,7 +13,6 @@ from gplang.evolution.strategies.auto.cma_es import FEWEST_PROGRAMS, CmaEs, temp
 from gplang.evolution.strategies.auto.members import Member
 from gplang.evolution.strategies.auto.templates import linear_models, weighted
 from gplang.evolution.strategy import VARIATION, Plan, Strategy
-from gplang.evolution.tally import Tally, read_tallies
 from gplang.evolution.variation.frame import FramedCodec
 from gplang.evolution.variation.wide_set import Restriction, reads_numbers
 from gplang.jit.arrays import Ints
@@ -46,7 +46,7 @@ class Portfolio(Strategy):
         self._has_memory = any(member.design.memory for member in self._members)
         self._passes, self._credits = np.zeros((2, len(self._members)))
         """By member: its work over its share, and its credit."""
-        self.tallies: list[Tally] = [Tally()] * len(self._members)
+        self.tallies: list[MemberRecord] = [MemberRecord()] * len(self._members)
         models = (template_of(each, codec, settings) for each in linear_models(codec))
         self._linear = list(filter(None, models))
         self._choose_turn(None)
@@ -87,8 +87,8 @@ class Portfolio(Strategy):
         turn, member = self._turn, self._members[self._turn]
         is_record = best.standing()[:2] < min(self.tallies)[:2]
         generation = sum(each.generations for each in self.tallies)
-        latest = Tally.of(best, generation, is_first=member.age == 1)
-        self.tallies[turn] = Tally.merged([self.tallies[turn], latest])
+        latest = MemberRecord.of(best, generation, is_first=member.age == 1)
+        self.tallies[turn] = MemberRecord.merged([self.tallies[turn], latest])
         if member.review(best, champion) and is_record:
             self._credits *= 1 - _NEW_CREDIT
             self._credits[turn] += _NEW_CREDIT

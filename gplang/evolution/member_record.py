@@ -9,8 +9,8 @@ from gplang.evolution.population import Population
 from gplang.evolution.snapshot import Damaged, checked
 
 
-class Tally(NamedTuple):
-    """One member's. Tallies sort by their best programs as champions do, and then by age."""
+class MemberRecord(NamedTuple):
+    """One portfolio member's work and best program. Records sort as champions do, then by age."""
 
     fails: bool = True
     penalized_error: float = np.inf
@@ -24,28 +24,30 @@ class Tally(NamedTuple):
     attempts: int = 0
 
     @classmethod
-    def of(cls, best: Population, generation: int, *, is_first: bool) -> "Tally":
+    def of(cls, best: Population, generation: int, *, is_first: bool) -> "MemberRecord":
         """Of one generation, which may be the first of an attempt."""
         fails, penalized, size = best.standing()
         error, solved = float(best.errors[0]), float(best.scores.solved.mean())
         return cls(fails, float(penalized), int(size), generation, error, solved, 1, int(is_first))
 
     @classmethod
-    def merged(cls, tallies: Sequence["Tally"]) -> "Tally":
+    def merged(cls, tallies: Sequence["MemberRecord"]) -> "MemberRecord":
         generations = sum(each.generations for each in tallies)
         return min(tallies)._replace(
             generations=generations, attempts=sum(each.attempts for each in tallies)
         )
 
 
-def read_tallies(snapshot: Mapping[str, Any], members: int) -> list[Tally]:
-    rows = checked(snapshot, "tallies", float, members, len(Tally._fields))
-    kinds = list(map(type, Tally()))
+def read_tallies(snapshot: Mapping[str, Any], members: int) -> list[MemberRecord]:
+    rows = checked(snapshot, "tallies", float, members, len(MemberRecord._fields))
+    kinds = list(map(type, MemberRecord()))
     try:
-        return [Tally._make(kind(x) for kind, x in zip(kinds, row, strict=True)) for row in rows]
+        return [
+            MemberRecord._make(kind(x) for kind, x in zip(kinds, row, strict=True)) for row in rows
+        ]
     except (ValueError, OverflowError):
         raise Damaged("tallies") from None
 
 
-def of_all_islands(islands: Sequence[Sequence[Tally]]) -> list[Tally]:
-    return list(map(Tally.merged, zip(*islands, strict=True)))
+def of_all_islands(islands: Sequence[Sequence[MemberRecord]]) -> list[MemberRecord]:
+    return list(map(MemberRecord.merged, zip(*islands, strict=True)))
