@@ -96,8 +96,8 @@ def test_commands_run(page, gplang):
         "Age,Mass,Pulse\n" + "".join(f"{n},{n % 4},{n * n}\n" for n in range(9))
     )
     Path("settings.toml").write_text('world = "ant"')
-    for folder in ("train", "test"):
-        shutil.copytree(ROOT / "mazes", folder, ignore=shutil.ignore_patterns("trails"))
+    for folder, others in (("train", "island.txt"), ("test", "looped.txt")):
+        shutil.copytree(ROOT / "mazes", folder, ignore=shutil.ignore_patterns("trails", others))
     shutil.copy("train/looped.txt", "my-maze.txt")
     lines = "".join(blocks(page, "sh" if page.name == "tutorial.md" else "(?:sh|console)"))
     for line in re.findall(r"(?m)^(?:\$ )?gplang (.*?)(?: +#.*)?$", lines):

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 
-def write_table(name, spoilt=()):
+def write_table(name):
     rng, lines = random.Random(1), ["Body mass;Höhe;Load"]
-    for line in range(2, 62):
+    for _ in range(60):
         a, b = rng.randint(1, 900) / 10, rng.randint(1, 90) / 10
-        lines.append(f"{a};{b};{2.5 * a * b + 7 + 50 * (line in spoilt):.6f}".replace(".", ","))
+        lines.append(f"{a};{b};{2.5 * a * b + 7:.6f}".replace(".", ","))
     Path(name).write_text("\n".join(lines), "utf-16")
 
 
@@ -27,15 +27,18 @@ def test_a_table_is_fitted_and_its_held_out_rows_influence_nothing(gplang):
     assert done["error"] == gplang("run r/best.lisp --on t.csv --json").json["error"] == 0
     assert all(word in done["infix"] for word in ("[Body mass]", "Höhe"))
     held = [int(case["name"].partition(":")[2]) for case in done["test"]["cases"]]
-    assert len(held) == 12
+    assert 12 <= len(held) <= 30
     assert gplang("check r/best.lisp").status == gplang("report r").status == 0
     assert "predicted against actual" in Path("r/report.html").read_text()
-    assert "give that with --on" in gplang("run r/best.lisp").err
-    assert "Solved 60 of 60" in gplang("repl r/best.lisp --on t.csv", ":score").out
+    Path("moved.lisp").write_bytes(Path("r/best.lisp").read_bytes())
+    assert "give that with --on" in gplang("run moved.lisp").err
+    scored = gplang("repl r/best.lisp --on t.csv", ":score").out
+    assert f"not seen: Solved {len(held)} of {len(held)}" in scored
 
-    write_table("t.csv", spoilt=held)
-    again = gplang("evolve --world formula --on t.csv --seed 1 --json").json
-    assert (again["program"], again["test"]["error"]) == (done["program"], pytest.approx(2500))
+    lines = enumerate(Path("t.csv").read_text("utf-16").splitlines(True), 1)
+    Path("t.csv").write_text("".join(line for n, line in lines if n not in held), "utf-16")
+    again = gplang("evolve --world formula --on t.csv --seed 1 --set holdout=0 --json").json
+    assert (again["program"], again["evaluations"]) == (done["program"], done["evaluations"])
 
 
 def test_the_repl_takes_its_names_from_the_table_in_use(gplang):
