@@ -1,6 +1,7 @@
 """The search: its islands, its history, its stopping rules, and the loop of `ask` and `tell`."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from gplang.jit.kernel import working_time
 from gplang.language.tree import Program
 from gplang.machine.evaluator import Evaluator
 from gplang.machine.genome import genome_at
-from gplang.support.interrupts import patience
+from gplang.support.interrupts import deferred_interrupts
 from gplang.support.random_streams import derive
 
 NO_FUNCTIONS = UserFunctions()
@@ -78,14 +79,14 @@ class Search:
         """Go on with the errors of what was asked, by program and case; by default, the world's."""
         if self.dispatch and errors is None:
             self._asked_at, results = working_time(), self.dispatch(self._epochs())
-            with patience():
+            with self._whole():
                 self._snapshots = [result.snapshot for result in results]
                 return self._enter(list(zip(*(each.summaries for each in results), strict=True)))
         asked, islands = self.ask(), self.islands
         self._asked = []  # scoring marks the programs, so one that is interrupted breeds them again
         shares = [None] * len(asked) if errors is None else np.split(errors, len(asked))
         scored = list(map(Island.evaluate, islands, asked, shares))
-        with patience():
+        with self._whole():
             return self._enter([list(map(Island.tell, islands, scored))])
 
     def __iter__(self) -> Iterator[Generation]:
@@ -177,6 +178,10 @@ class Search:
         self._snapshots, self.history, self.upcoming = list(snapshots), history, len(history)
         self.champion = min((each.champion for each in self.islands), key=Population.standing)
         self.tallies = of_all_islands([island.strategy.tallies for island in self.islands])
+
+    def _whole(self) -> AbstractContextManager[object]:
+        """Ctrl-C waits for a generation that is being recorded. Holding it back takes some time."""
+        return deferred_interrupts() if self.observers else nullcontext()
 
     def _migrates(self) -> bool:
         is_due = self.upcoming > 0 and self.upcoming % self.settings.migrate_every == 0

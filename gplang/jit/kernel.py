@@ -10,7 +10,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 from gplang.jit.linking import Bindings
 from gplang.jit.packing import Layout
-from gplang.support.interrupts import patience
+from gplang.support.interrupts import deferred_interrupts
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -61,7 +61,7 @@ class Kernel(Generic[P, R]):
                 return
             started = time.perf_counter()
             # Raised in one of LLVM's callbacks, an interrupt is lost or crashes the process.
-            with patience() as heed:
+            with deferred_interrupts() as heed:
                 from gplang.jit.numba.building import build
 
                 self.dispatcher = build(

@@ -36,7 +36,7 @@ def terminable() -> Iterator[None]:
 
 
 @contextmanager
-def patience() -> Iterator[Callable[[], None]]:
+def deferred_interrupts() -> Iterator[Callable[[], None]]:
     """Defer Ctrl-C and SIGTERM until the end of a section that must not be cut short.
 
     Long work calls what this gives wherever it may stop, to let them through there.

@@ -7,7 +7,7 @@ from gplang.runs.distributed.workers import Workers
 from gplang.runs.run import Conclusion, Run
 from gplang.runs.storage.folder import RunFolder
 from gplang.support.errors import MISTAKES, counted
-from gplang.support.interrupts import patience
+from gplang.support.interrupts import deferred_interrupts
 from gplang.ui.progress import progress, tried_table
 from gplang.ui.terminal import out, say
 
@@ -54,10 +54,10 @@ def run_until_stopped(
             if search.upcoming:
                 folder.save_search()
         raise
-    with patience():
+    with deferred_interrupts():
         folder.save()
     conclusion = run.conclude()
-    with patience():
+    with deferred_interrupts():
         folder.save_champion(conclusion)
     return conclusion
 

@@ -16,7 +16,7 @@ from typing import Any, cast
 
 from gplang.runs.distributed.workers import ATTEMPTS, KEEPS_DYING, R, Workers, log
 from gplang.support.errors import GplangError
-from gplang.support.interrupts import patience
+from gplang.support.interrupts import deferred_interrupts
 
 
 class Processes(Workers):
@@ -70,7 +70,7 @@ class Processes(Workers):
 
     def _start_worker(self) -> None:
         context = multiprocessing.get_context("spawn")
-        with patience(), _sigint_blocked():
+        with deferred_interrupts(), _sigint_blocked():
             pipe, far_end = context.Pipe()
             process = context.Process(target=_serve, args=(far_end,), daemon=True)
             with far_end:
