@@ -68,7 +68,7 @@ class BoundWorld:
 
         by_op = {self.op_of(primitive): primitive for primitive in distinct.values()}
         self._primitives = by_op
-        self._digest = digest_of(self.functions) if world.compiled else ""
+        self._digest = digest_of(self.functions) if world.compiled and not world.is_built_in else ""
         self.source = self._source(by_op)
         """Equal sources share compiled code, so this holds a digest of the world's code too."""
 
