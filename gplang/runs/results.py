@@ -121,13 +121,6 @@ def _listener(evaluator: Evaluator, program: Program, cases: Cases, output: Outp
     return listen
 
 
-def error_of(evaluator: Evaluator, program: Program, cases: Cases) -> float:
-    """As `assess`, without the work of describing each case."""
-    codec = Codec.of(evaluator.bound, program)
-    scores = evaluator.score(together([codec.encode(program)]), codec.symbol_table, cases)
-    return float(scores.mean_errors()[0])
-
-
 def yardstick_curves(evaluator: Evaluator, cases: Cases) -> dict[str, Sequence[float]]:
     programs = {p.name: Program(Node(primitive_symbol(p))) for p in evaluator.bound.yardsticks}
     return {name: assess(evaluator, program, cases).curve for name, program in programs.items()}
